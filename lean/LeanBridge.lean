@@ -1,0 +1,20 @@
+module
+
+public import LeanBridge.Value
+public import LeanBridge.Gen
+public import LeanBridge.Menu
+public import LeanBridge.Arbitrary
+public import LeanBridge.Search
+public import LeanBridge.Deepening
+public import LeanBridge.Enum
+public import LeanBridge.Exact
+public import LeanBridge.Steps
+public import LeanBridge.SuchThat
+public import LeanBridge.Job
+
+public section
+
+/-- The runtime's version. Its presence tells the tool that a file already imports a runtime. -/
+def LeanBridge.version : String := "0.1.0"
+
+end

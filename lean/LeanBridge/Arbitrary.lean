@@ -1,0 +1,73 @@
+module
+
+public import LeanBridge.Gen
+
+/-! Random values of a type, with no constraint. -/
+
+@[expose] public section
+set_option autoImplicit true
+namespace LeanBridge
+
+class Arbitrary (α : Type) where
+  arbitrary : Gen α
+
+export Arbitrary (arbitrary)
+
+/-- A generator that takes its size as an argument. -/
+class ArbitraryFueled (α : Type) where
+  arbitraryFueled : Nat → Gen α
+
+instance (priority := low) [ArbitraryFueled α] : Arbitrary α :=
+  ⟨Gen.getSize >>= ArbitraryFueled.arbitraryFueled⟩
+
+def runArbitrary [Arbitrary α] (size : Nat) : IO α := Gen.run arbitrary size
+
+/-- A number below `count`: as often a small one as any of them, and now and then the greatest. -/
+def Gen.word (count : Nat) : Gen Nat := do
+  let scale ← Gen.getScale
+  match ← Gen.below 16 with
+  | 0 => Gen.natRange (count - 1) count
+  | kind => Gen.natRange 0 (if kind < 8 then min count (scale + 1) else count)
+
+instance : Arbitrary Nat := ⟨Gen.natFrom 0⟩
+instance : Arbitrary Int := ⟨do let scale ← Gen.getScale; Gen.intRange (-scale) (scale + 1)⟩
+instance : Arbitrary Bool := ⟨(· == 0) <$> Gen.below 2⟩
+instance : Arbitrary Unit := ⟨pure ()⟩
+instance : Arbitrary (BitVec n) := ⟨.ofNat n <$> Gen.word (2 ^ n)⟩
+instance : Arbitrary UInt8 := ⟨.ofBitVec <$> arbitrary⟩
+instance : Arbitrary UInt16 := ⟨.ofBitVec <$> arbitrary⟩
+instance : Arbitrary UInt32 := ⟨.ofBitVec <$> arbitrary⟩
+instance : Arbitrary UInt64 := ⟨.ofBitVec <$> arbitrary⟩
+
+instance : Arbitrary (Fin n) where
+  arbitrary := do
+    let i ← Gen.natRange 0 n
+    if h : i < n then pure ⟨i, h⟩ else Gen.fail
+
+/-- Mostly letters, so that values are easy to read and names collide. -/
+instance : Arbitrary Char where
+  arbitrary := Char.ofNat <$> do
+    match ← Gen.below 64 with
+    | 0 => Gen.natRange 0 (if (← Gen.below 2) == 0 then 0x180 else 0x110000)
+    | kind => if kind < 16 then Gen.natRange 32 127 else Gen.natRange 97 (if kind < 40 then 101 else 123)
+
+instance : Arbitrary String := ⟨String.ofList <$> Gen.resize (·.log2 + 1) (Gen.listOf arbitrary)⟩
+instance [Arbitrary α] : Arbitrary (List α) := ⟨Gen.listOf arbitrary⟩
+instance [Arbitrary α] : Arbitrary (Array α) := ⟨List.toArray <$> arbitrary⟩
+instance [Arbitrary α] [Arbitrary β] : Arbitrary (α × β) := ⟨do return (← arbitrary, ← arbitrary)⟩
+
+instance [Arbitrary α] : Arbitrary (Vector α n) where
+  arbitrary := do
+    let items := (← Gen.vectorOf n arbitrary).toArray
+    if h : items.size = n then pure ⟨items, h⟩ else Gen.fail
+
+instance [Arbitrary α] : Arbitrary (Option α) :=
+  ⟨do if (← Gen.below 4) == 0 then pure none else some <$> arbitrary <|> pure none⟩
+
+instance [Arbitrary α] [Arbitrary β] : Arbitrary (α ⊕ β) where
+  arbitrary := do
+    let (left, right) := (Sum.inl <$> arbitrary, Sum.inr <$> arbitrary)
+    if (← Gen.below 2) == 0 then left <|> right else right <|> left
+
+end LeanBridge
+end

@@ -1,0 +1,208 @@
+module
+
+/-! Random generation: the monad, its budget, and drawing numbers. -/
+
+@[expose] public section
+set_option autoImplicit true
+namespace LeanBridge
+
+/-- Why a generator or a checker has no answer. -/
+inductive GenError where
+  | genError (message : String)
+  deriving Repr, BEq, Inhabited
+
+instance : ToString GenError := ⟨fun (.genError message) => message⟩
+
+/-- Threaded linearly and made of scalars, so that compiled code updates it in place. -/
+structure Gen.State where
+  /-- The rules applied so far, each with the number of its goal; kept only when `tracing`. -/
+  trace : List (UInt32 × String) := []
+  seed : UInt64
+  /-- Constructors left to spend. It goes below zero when a value cannot be finished cheaply. -/
+  size : Int32
+  /-- How far below zero `size` may go. -/
+  overdraft : Int32 := 3
+  /-- The greatest magnitude of an unconstrained number. -/
+  scale : UInt32
+  /-- How many more times a rule may be abandoned after work was spent on it. -/
+  patience : UInt32 := 256
+  /-- The patience that even the smallest part of a value gets. -/
+  grit : UInt32 := 8
+  /-- Goals entered so far. -/
+  goals : UInt32 := 0
+  /-- Attempts at a whole value that came to nothing. -/
+  failures : UInt32 := 0
+  /-- Whether a recursion that its input bounds may also stop before the budget is spent. -/
+  stopsEarly : Bool := false
+  /-- No choice has been left untried, so a miss means that there is no value. -/
+  exhaustive : Bool := true
+  tracing : Bool := false
+
+/-- A miss is an exhausted search when `state.exhaustive` holds, and a cut-off otherwise. -/
+inductive Gen.Result (α : Type) where
+  | found (value : α) (state : Gen.State)
+  | missed (state : Gen.State)
+
+def Gen (α : Type) := Gen.State → Gen.Result α
+
+namespace Gen
+
+/-- Larger sizes are treated as this one. -/
+def maxSize : Nat := 100000000
+
+/-- The output function of SplitMix64. -/
+@[inline] def mix (z : UInt64) : UInt64 :=
+  let z := (z ^^^ (z >>> 30)) * 0xbf58476d1ce4e5b9
+  let z := (z ^^^ (z >>> 27)) * 0x94d049bb133111eb
+  z ^^^ (z >>> 31)
+
+@[inline] def nextSeed (seed : UInt64) : UInt64 := seed + 0x9e3779b97f4a7c15
+
+/-- Scales random bits to below `count ≤ 2 ^ 32` without a division. -/
+@[inline] def scaleBits (bits count : UInt64) : UInt64 := ((bits >>> 32) * count) >>> 32
+
+/-- The state for the `index`-th value of a run, which does not depend on the values before it. -/
+def State.start (seed index : UInt64) (size : Nat) (tracing := false) : State :=
+  let size := (min size maxSize).toUInt32
+  { seed := mix (mix seed + index), size := size.toInt32, scale := size, tracing }
+
+@[inline] def State.spendable (s : State) : UInt32 := if s.size > 0 then s.size.toUInt32 else 0
+
+@[inline] protected def pure (a : α) : Gen α := fun s => .found a s
+
+@[inline] protected def bind (g : Gen α) (next : α → Gen β) : Gen β := fun s =>
+  match g s with
+  | .found a s => next a s
+  | .missed s => .missed s
+
+/-- No value fits. -/
+@[inline] def fail : Gen α := fun s => .missed s
+
+/-- A value may fit, but none was found. -/
+def giveUp : Gen α := fun s => .missed { s with exhaustive := false }
+
+instance : Inhabited (Gen α) := ⟨fail⟩
+
+@[always_inline] instance : Monad Gen where
+  pure := Gen.pure
+  bind := Gen.bind
+
+instance : Alternative Gen where
+  failure := giveUp
+  orElse g other := fun s =>
+    match g s with
+    | .missed s => other () s
+    | found => found
+
+/-- 64 random bits. -/
+@[inline] def bits : Gen UInt64 := fun s =>
+  let seed := nextSeed s.seed
+  .found (mix seed) { s with seed, exhaustive := false }
+
+def belowLarge (count : Nat) : Gen Nat := do
+  let mut n := 0
+  for _ in [0 : count.log2 / 64 + 2] do
+    n := n <<< 64 + (← bits).toNat
+  return n % count
+
+/-- A number below `count`, which must be positive. -/
+@[inline] def below (count : Nat) : Gen Nat :=
+  if count ≤ 0x1000000 then bits.bind fun r => .pure (scaleBits r count.toUInt64).toNat
+  else belowLarge count
+
+/-- The constructors left to spend. -/
+def getSize : Gen Nat := fun s => .found s.spendable.toNat s
+
+/-- The greatest magnitude of an unconstrained number. -/
+@[inline] def getScale : Gen Nat := fun s => .found s.scale.toNat s
+
+/-- Runs `g` with another size, and does not charge what it spends. -/
+def resize (change : Nat → Nat) (g : Gen α) : Gen α := fun s =>
+  let size := s.size
+  match g { s with size := (min (change s.spendable.toNat) maxSize).toInt32 } with
+  | .found a s => .found a { s with size }
+  | .missed s => .missed { s with size }
+
+/-- Runs `g` with a random part of the size, so that values of every size turn up. -/
+def upToSize (g : Gen α) : Gen α := do
+  let size ← below ((← getSize) + 1)
+  resize (fun _ => size) g
+
+/-- A number from `lo` up to but not including `hi`. -/
+def natRange (lo hi : Nat) : Gen Nat :=
+  if lo < hi then (below (hi - lo)).bind fun n => .pure (lo + n) else fail
+
+def natFrom (lo : Nat) : Gen Nat := do return lo + (← below ((← getScale) + 1))
+
+/-- An integer from `lo` up to but not including `hi`. -/
+def intRange (lo hi : Int) : Gen Int := do return lo + (← natRange 0 (hi - lo).toNat)
+
+/-- An integer no less than `lo`; a negative bound does not crowd out the positive numbers. -/
+def intFrom (lo : Int) : Gen Int := do intRange lo (max lo 0 + (← getScale) + 1)
+
+def intBelow (hi : Int) : Gen Int := do return -(← intFrom (1 - hi))
+
+def chooseNatLt (lo hi : Nat) (h : lo < hi) : Gen { n : Nat // lo ≤ n ∧ n < hi } := do
+  let n ← natRange lo hi
+  return if within : lo ≤ n ∧ n < hi then ⟨n, within⟩ else ⟨lo, Nat.le_refl lo, h⟩
+
+def elements (items : List α) : Gen α := do
+  match items[← natRange 0 items.length]? with
+  | some item => pure item
+  | none => fail
+
+/-- `count` values, which share the size. -/
+def vectorOf (count : Nat) (g : Gen α) : Gen (List α) :=
+  resize (fun size => size / count + min size 2) do
+    let mut items := []
+    for _ in [0:count] do
+      items := (← g) :: items
+    return items
+
+def listOf (g : Gen α) : Gen (List α) := do vectorOf (← below ((← getSize) + 1)) g
+
+def maxAttempts : UInt32 := 20000
+
+/-- Goals after which no further attempt at one value is started. -/
+def maxGoals : UInt32 := 2000000
+
+/-- Each attempt draws its budget; later ones may try harder and draw larger numbers. -/
+def State.forAttempt (s : State) (size attempt : UInt32) : State :=
+  let seed := nextSeed s.seed
+  let r := mix seed
+  let budget := (scaleBits r (size.toUInt64 + 1)).toUInt32
+  let effort : UInt32 := if attempt == 0 then 1 else (2 : UInt32) <<< ((r.toUInt32 >>> 1) % (attempt.log2 + 1))
+  { s with
+    seed, size := budget.toInt32, scale := size + effort / 4, overdraft := (2 + effort / 2).toInt32
+    patience := effort * 64 + 8 * budget, grit := 8 * effort, stopsEarly := r &&& 1 == 0
+    exhaustive := true }
+
+partial def attemptFrom (size : UInt32) (g : Gen α) (attempt start : UInt32) : Gen α := fun s =>
+  let trace := s.trace
+  match g (s.forAttempt size attempt) with
+  | .missed s =>
+    let s := { s with trace, failures := s.failures + 1 }
+    if s.exhaustive || attempt ≥ maxAttempts || s.goals - start > maxGoals then .missed s
+    else attemptFrom size g (attempt + 1) start s
+  | found => found
+
+/-- Runs a derived generator until it gives a value, with a budget of up to `size` each time. -/
+def attempts (size : Nat) (g : Gen α) : Gen α := fun s =>
+  let { size := outer, overdraft, scale, patience, grit, exhaustive, .. } := s
+  let restore (s : State) :=
+    { s with size := outer, overdraft, scale, patience, grit, exhaustive := exhaustive && s.exhaustive }
+  match attemptFrom (min size maxSize).toUInt32 g 0 s.goals s with
+  | .found a s => .found a (restore s)
+  | .missed s => .missed (restore s)
+
+/-- Runs a generator with a seed from `IO.stdGenRef`, which `IO.setRandSeed` fixes. -/
+def run (g : Gen α) (size : Nat) : IO α := do
+  match g (.start (← IO.rand 0 0x7fffffff).toUInt64 (← IO.rand 0 0x7fffffff).toUInt64 size) with
+  | .found a _ => return a
+  | .missed s =>
+    throw <| .userError <|
+      if s.exhaustive then "there is no such value" else "no value was found; try a larger size"
+
+end Gen
+end LeanBridge
+end

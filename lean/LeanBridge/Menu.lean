@@ -1,0 +1,133 @@
+module
+
+public import LeanBridge.Gen
+
+/-! Choosing among the rules of a relation, and backing out of a choice. -/
+
+@[expose] public section
+set_option autoImplicit true
+namespace LeanBridge
+
+/-- What a rule means for finishing a value. -/
+inductive Growth where
+  /-- It has no recursive premise. -/
+  | stops
+  /-- Its recursive premises work on a smaller input, so it cannot be applied for ever. -/
+  | shrinks
+  | grows
+  deriving BEq, Inhabited
+
+def Growth.code : Growth → UInt32
+  | .stops => 0
+  | .shrinks => 1
+  | .grows => 2
+
+/--
+The orders in which to try a relation's rules, shuffled once so that a choice costs one lookup.
+
+`table` holds `rows` orders for growing a value (recursive rules first), `rows` for finishing it
+(cheapest first) and one of the rules that stop. An entry is `4 * rule + growth`, and each order
+takes `width` entries and ends with `Menu.endOfRow`.
+-/
+structure Menu where
+  names : Array String
+  table : Array UInt32
+  rows : UInt32
+  width : UInt32
+  /-- No rule grows, so the input bounds the value. -/
+  bounded : Bool
+  deriving Inhabited
+
+namespace Menu
+
+@[inline] def endOfRow : UInt32 := 3
+
+/-- A shuffle that starts with each entry in turn as `row` runs on, so that none is starved. -/
+def shuffled (entries : Array UInt32) (row : Nat) : Array UInt32 := Id.run do
+  let mut entries := entries.swapIfInBounds 0 (row % entries.size)
+  for i in [1:entries.size] do
+    let r := Gen.mix (Gen.nextSeed (row * 65537 + i).toUInt64)
+    entries := entries.swapIfInBounds i (i + r.toNat % (entries.size - i))
+  return entries
+
+def of (rules : List (String × Growth)) : Menu := Id.run do
+  let entries := rules.toArray.mapIdx fun i (_, growth) => 4 * i.toUInt32 + growth.code
+  let those (growth : Growth) := entries.filter (· &&& 3 == growth.code)
+  let (stops, shrinks, grows) := (those .stops, those .shrinks, those .grows)
+  let rows := max 60 (2 * entries.size)
+  let mut table := #[]
+  for row in [0:rows] do
+    table := (table ++ shuffled (shrinks ++ grows) row ++ shuffled stops row).push endOfRow
+  for row in [0:rows] do
+    table := (table ++ shuffled stops row ++ shuffled shrinks row ++ shuffled grows row).push endOfRow
+  return {
+    names := rules.toArray.map (·.1), table := (table ++ stops).push endOfRow
+    rows := rows.toUInt32, width := entries.size.toUInt32 + 1, bounded := grows.isEmpty }
+
+@[inline] def entry (menu : Menu) (cursor : UInt32) : UInt32 := menu.table.getD cursor.toNat endOfRow
+
+/-- Where to start in the table, given the state that `Gen.State.enter` left. -/
+def first (menu : @& Menu) (s : @& Gen.State) : UInt32 :=
+  let r := Gen.mix s.seed
+  let row := (Gen.scaleBits r menu.rows.toUInt64).toUInt32
+  let finishing := s.size ≤ 0 || (menu.bounded && s.stopsEarly && r &&& 3 == 0)
+  (if finishing then menu.rows + row else row) * menu.width
+
+/-- Where to go on after a rule missed. Without patience only the rules that stop are left. -/
+def next (menu : @& Menu) (cursor goal : UInt32) (s : @& Gen.State) : UInt32 :=
+  if s.patience == 0 && s.goals != goal && menu.entry cursor &&& 3 != 0 then 2 * menu.rows * menu.width
+  else cursor + 1
+
+end Menu
+
+namespace Gen
+
+def State.enter (s : State) : State := { s with seed := nextSeed s.seed, goals := s.goals + 1 }
+
+@[inline] def State.affords (s : State) (entry : UInt32) : Bool :=
+  entry &&& 3 != 2 || s.size > 0 || (s.patience > 0 && s.size > -s.overdraft)
+
+/-- Past the budget, a rule that grows is paid for with overdraft and patience. -/
+def State.charge (s : State) (entry : UInt32) : State :=
+  if s.size > 0 then { s with size := s.size - 1 }
+  else if entry &&& 3 == 2 then { s with size := s.size - 1, patience := s.patience - 1 }
+  else s
+
+@[noinline] def State.record (s : State) (menu : @& Menu) (entry goal : UInt32) : State :=
+  { s with trace := (goal, menu.names[(entry >>> 2).toNat]!) :: s.trace }
+
+/-- Another rule might have served as well, so what misses after this proves nothing. -/
+def State.commit (s : State) (menu : @& Menu) (entry goal : UInt32) : State :=
+  if s.tracing then { s.record menu entry goal with exhaustive := false }
+  else if s.exhaustive then { s with exhaustive := false }
+  else s
+
+/-- Undoes a rule that missed. One that missed before entering another goal costs nothing. -/
+def State.abandon (s : State) (size : Int32) (goal : UInt32) : State :=
+  if s.goals == goal then { s with size }
+  else { s with
+    size, trace := s.trace.dropWhile (·.1 > goal), patience := max s.patience 1 - 1
+    exhaustive := s.exhaustive && s.patience > 1 }
+
+@[specialize] partial def tryRules (menu : @& Menu) (rule : Nat → Gen α) (cursor : UInt32) : Gen α :=
+  fun s =>
+    let entry := menu.entry cursor
+    if entry == Menu.endOfRow then .missed s
+    else if !s.affords entry then giveUp s
+    else
+      let size := s.size
+      let goal := s.goals
+      match rule (entry >>> 2).toNat (s.charge entry) with
+      | .found a s => .found a (s.commit menu entry goal)
+      | .missed s =>
+        let s := s.abandon size goal
+        tryRules menu rule (menu.next cursor goal s) s
+
+/-- Applies one of the rules on the menu, by number. -/
+@[inline] def oneOf (menu : Menu) (rule : Nat → Gen α) : Gen α := fun s =>
+  let s := s.enter
+  tryRules menu rule (menu.first s) s
+
+end Gen
+end LeanBridge
+end

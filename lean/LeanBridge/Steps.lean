@@ -1,0 +1,174 @@
+module
+
+public import LeanBridge.Menu
+public import LeanBridge.Arbitrary
+public import LeanBridge.Enum
+public import LeanBridge.Exact
+
+/-!
+The steps that derived rules are written in. `Gen` and `Search` give them the same names, so a
+generator and an enumerator read alike. Each step hands what it found, with its proof, to the next.
+-/
+
+@[expose] public section
+set_option autoImplicit true
+namespace LeanBridge
+variable {α β : Type} {p : α → Prop} {q : Prop}
+
+/-- The ways to write a list as `front ++ back`. -/
+def splits (items : List α) : List (List α × List α) :=
+  (List.range (items.length + 1)).map items.splitAt
+
+/-- The work that a generator spends on checking one premise by search. -/
+def premiseSteps : UInt64 := 20000
+
+namespace Gen
+
+@[inline] def done (a : α) (h : p a) : Gen { a // p a } := .pure ⟨a, h⟩
+
+@[inline] def require (q : Prop) [Decidable q] (next : q → Gen β) : Gen β := fun s =>
+  if h : q then next h s else .missed s
+
+@[inline] def test (premise : Test q) (next : q → Gen β) : Gen β := fun s =>
+  if h : premise.1 = true then next (premise.2 h) s else .missed s
+
+@[inline] def compute (a : α) (next : (b : α) → a = b → Gen β) : Gen β := next a rfl
+
+@[inline] def draw (source : Gen α) (next : α → Gen β) : Gen β := source.bind next
+
+@[inline] def call (premise : Gen { a // p a }) (next : (a : α) → p a → Gen β) : Gen β :=
+  premise.bind fun a => next a.1 a.2
+
+@[inline] def each (answers : Answers p) (next : (a : α) → p a → Gen β) : Gen β :=
+  call (elements answers) next
+
+def proofOf (premise : Search (PLift q)) : Gen (PLift q) :=
+  match (premise.first premiseSteps).1 with
+  | .ok h => .pure h
+  | .error .exhausted => fail
+  | .error _ => giveUp
+
+/-- Checks a premise by search. -/
+@[inline] def verify (premise : Search (PLift q)) (next : q → Gen β) : Gen β :=
+  (proofOf premise).bind fun h => next h.down
+
+/-- The state for one of `parts` premises: a random part of the size, and patience to match. -/
+def State.lend (s : State) (parts : UInt32) : State :=
+  let seed := nextSeed s.seed
+  let r := mix seed
+  let most := s.spendable.toUInt64 + 1
+  let share := (scaleBits r most).toUInt32
+  let share := if parts == 2 then share else min (2 * share / parts + (r.toUInt32 &&& 1)) s.spendable
+  { s with seed, size := if s.size > 0 then share.toInt32 else s.size
+           patience := min s.patience (s.grit + 4 * share) }
+
+/-- Takes back what a premise did not use; `size` and `patience` are what was held back. -/
+def State.settle (s : State) (size : Int32) (patience : UInt32) (before : Int32) : State :=
+  { s with size := if before > 0 then max (size + s.size) 0 else before, patience := patience + s.patience }
+
+/-- The first of `parts` premises that share what is left of the size. -/
+@[inline] def share (parts : UInt32) (premise : Gen α) : Gen α := fun s =>
+  let before := s.size
+  let patience := s.patience
+  let s := s.lend parts
+  let size := before - s.size
+  let patience := patience - s.patience
+  match premise s with
+  | .found a s => .found a (s.settle size patience before)
+  | .missed s => .missed (s.settle size patience before)
+
+/-- A side condition of a recursive rule. It gets a small budget of its own, whatever is left. -/
+def aside (premise : Gen α) : Gen α := fun s =>
+  let { size, patience, .. } := s
+  let seed := nextSeed s.seed
+  let budget := (scaleBits (mix seed) (s.scale.log2.toUInt64 + 3)).toUInt32
+  match premise { s with seed, size := budget.toInt32, patience := 4 * s.grit } with
+  | .found a s => .found a { s with size, patience }
+  | .missed s => .missed { s with size, patience }
+
+/-- Draws again, with larger numbers, until the value passes; that is cheaper than backing out. -/
+def suchThat (source : Gen α) (p : α → Prop) [DecidablePred p] : Gen { a // p a } := fun s =>
+  go s.scale 24 s
+where
+  go (scale : UInt32) : Nat → Gen { a // p a }
+    | 0, s => giveUp { s with scale }
+    | tries + 1, s =>
+      match source s with
+      | .missed s => .missed { s with scale }
+      | .found a s =>
+        if h : p a then .found ⟨a, h⟩ { s with scale }
+        else go scale tries { s with scale := s.scale + 1, size := s.size + if s.size < 2 then 1 else 0 }
+
+/-- A number from `lo` up to but not including `hi`, other than the `excluded` ones. -/
+def natRangeExcept (lo hi : Nat) (excluded : List Nat) : Gen Nat := do
+  let holes := (excluded.filter fun n => lo ≤ n && n < hi).mergeSort.eraseReps
+  let n ← natRange lo (hi - holes.length)
+  return holes.foldl (fun n hole => if hole ≤ n then n + 1 else n) n
+
+def natFromExcept (lo : Nat) (excluded : List Nat) : Gen Nat := do
+  natRangeExcept lo (lo + (← getScale) + 1 + excluded.length) excluded
+
+def intRangeExcept (lo hi : Int) (excluded : List Int) : Gen Int := do
+  return lo + (← natRangeExcept 0 (hi - lo).toNat (excluded.filterMap fun n => (n - lo).toNat?))
+
+@[inline] def any [Arbitrary α] : Gen α := arbitrary
+
+@[inline] def ofList (items : List α) : Gen α := elements items
+
+end Gen
+
+namespace Search
+
+@[inline] def done (a : α) (h : p a) : Search { a // p a } := .pure ⟨a, h⟩
+
+@[inline] def proved (h : q) : Search (PLift q) := .pure ⟨h⟩
+
+@[inline] def require (q : Prop) [Decidable q] (next : q → Search β) : Search β :=
+  fun σ yield budget s => if h : q then next h σ yield budget s else s
+
+@[inline] def test (premise : Test q) (next : q → Search β) : Search β :=
+  fun σ yield budget s => if h : premise.1 = true then next (premise.2 h) σ yield budget s else s
+
+@[inline] def compute (a : α) (next : (b : α) → a = b → Search β) : Search β := next a rfl
+
+@[inline] def draw (source : Search α) (next : α → Search β) : Search β := source.bind next
+
+@[inline] def call (premise : Search { a // p a }) (next : (a : α) → p a → Search β) : Search β :=
+  premise.bind fun a => next a.1 a.2
+
+@[inline] def each (answers : Answers p) (next : (a : α) → p a → Search β) : Search β :=
+  call (ofList answers) next
+
+/-- The first of `parts` premises, which must leave enough for the others to apply one rule each. -/
+@[inline] def share (parts : Nat) (premise : Search α) : Search α := fun σ yield budget s =>
+  premise σ (fun a left s => yield a (left + (parts - 1)) s) (budget - (parts - 1)) s
+
+/-- A premise that has no outputs and belongs to the same recursion: one proof of it is enough. -/
+def once (premise : Search (PLift q)) (next : q → Search β) : Search β := fun σ yield budget s =>
+  let inner := premise.firstWithin budget s.steps
+  match inner.found with
+  | some h => next h.down σ yield budget { s with steps := inner.steps }
+  | none => { s with
+    steps := inner.steps, stopped := inner.stopped
+    cutOff := s.cutOff || inner.cutOff, incomplete := s.incomplete || inner.incomplete }
+
+/-- Checks a premise by a search of its own, which may take longer as the budget grows. -/
+def verify (premise : Search (PLift q)) (next : q → Search β) : Search β := fun σ yield budget s =>
+  let steps := min s.steps (premiseSteps * (budget.toUInt64 + 1))
+  let (outcome, left) := premise.first steps
+  let s := { s with steps := s.steps - (steps - left) }
+  match outcome with
+  | .ok h => next h.down σ yield budget s
+  | .error .exhausted => s
+  | .error .incomplete => { s with incomplete := true }
+  | .error _ => s.cut.step
+
+@[inline] def any [Enum α] : Search α := Enum.all
+
+/-- The members of a list, each once. -/
+def distinctMembers [DecidableEq α] (items : List α) : Search { a // a ∈ items } :=
+  ofList (items.attach.eraseDupsBy (·.1 = ·.1))
+
+end Search
+end LeanBridge
+end
