@@ -1,0 +1,66 @@
+"""Every error that leanbridge reports, each with the exit status it stands for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """A message about a place in a file. As in Lean, lines count from 1 and columns from 0."""
+
+    path: Path
+    line: int
+    column: int
+    severity: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}: {self.severity}: {self.message}"
+
+
+class LeanBridgeError(Exception):
+    """An error whose text is meant for the user."""
+
+    exit_status = 3
+
+
+class InputError(LeanBridgeError):
+    """Bad input or usage, or something asked for that cannot be done."""
+
+    exit_status = 2
+
+
+class LeanError(InputError):
+    """Lean rejected the user's text."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = tuple(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class TimeLimitError(LeanBridgeError):
+    """Work was stopped because its time ran out."""
+
+    exit_status = 2
+
+
+class JobCrashed(LeanBridgeError):
+    """Running Lean code overflowed its stack, threw an exception or ended its process."""
+
+    exit_status = 2
+
+
+class NativeUnavailable(InputError):
+    """A job cannot be compiled to native code, though it may still be interpreted."""
+
+
+class ToolchainError(LeanBridgeError):
+    """Lean, Lake, the C compiler or the cache is missing or broken."""
+
+
+class InternalError(LeanBridgeError):
+    """A bug in leanbridge."""

@@ -1,0 +1,1 @@
+"""Finding or installing Lean, and building our own Lean code with it."""

@@ -1,0 +1,62 @@
+"""Where the built worker and runtime are, for one toolchain."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from leanbridge.toolchain.cache import cache_directory, digest
+from leanbridge.toolchain.installation import Toolchain
+from leanbridge.toolchain.sources import RUNTIME, WORKER, Module, modules_under, source_key
+
+# Part of every key: raise it when the build's flags or layout change.
+_RECIPE = "1"
+
+ModuleFiles = list[list[str]]
+"""A module's `.olean` parts and IR parts, in the form of Lean's `ImportArtifacts`."""
+
+
+def module_files(olean: Path, *, is_module: bool) -> ModuleFiles:
+    if not is_module:
+        return [[str(olean)]]
+    stem = str(olean).removesuffix(".olean")
+    return [
+        [f"{stem}.olean", f"{stem}.olean.server", f"{stem}.olean.private"],
+        [f"{stem}.ir.sig", f"{stem}.ir"],
+    ]
+
+
+@dataclass(frozen=True)
+class Artifacts:
+    toolchain: Toolchain
+    directory: Path
+
+    @classmethod
+    def of(cls, toolchain: Toolchain) -> Self:
+        return cls(toolchain, cache_directory() / "builds" / digest(toolchain.identity, _RECIPE))
+
+    @property
+    def worker(self) -> Path:
+        return self.directory / f"worker-{source_key(WORKER)}"
+
+    @property
+    def runtime_library(self) -> Path:
+        suffix = "dylib" if sys.platform == "darwin" else "so"
+        return self.directory / f"runtime-{source_key(RUNTIME)}.{suffix}"
+
+    def olean(self, module: Module) -> Path:
+        return self.directory / "modules" / module.key / "module.olean"
+
+    def object_file(self, module: Module) -> Path:
+        return self.directory / "objects" / f"{module.key}.o"
+
+    def files(self, module: Module) -> ModuleFiles:
+        is_module = "module" in module.text.split("\n")
+        return module_files(self.olean(module), is_module=is_module)
+
+    def runtime_files(self) -> dict[str, ModuleFiles]:
+        return {module.name: self.files(module) for module in modules_under(RUNTIME)}
+
+    def are_built(self) -> bool:
+        oleans = map(self.olean, modules_under(RUNTIME))
+        return all(path.exists() for path in (self.worker, self.runtime_library, *oleans))

@@ -1,0 +1,110 @@
+"""Which Lean a file is to be read with."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from leanbridge.errors import ToolchainError
+from leanbridge.toolchain.installation import TESTED_VERSION, Toolchain
+from leanbridge.toolchain.managed import install_managed, managed_toolchain
+from leanbridge.toolchain.processes import ProcessGroup, finish
+
+_OFFICIAL = "leanprover/lean4:"
+
+
+def find_toolchain(directory: Path) -> Toolchain | None:
+    """The Lean for files in `directory`, if it can be told without starting a process."""
+    pin = _pin(directory)
+    lean = _lean_on_path()
+    if lean is not None and _is_elan_proxy(lean):
+        return _elan_toolchain(pin or _elan_default())
+    on_path = lean and Toolchain.at(lean.parent.parent)
+    if lean is not None and on_path is None:
+        return None  # A wrapper script: only running it shows what it stands for.
+    return next(_matching(pin, on_path, _elan_toolchain(pin), managed_toolchain()), None)
+
+
+def require_toolchain(directory: Path) -> Toolchain:
+    """The Lean for files in `directory`, installed first if need be."""
+    if found := find_toolchain(directory):
+        return found
+    pin = _pin(directory)
+    lean = _lean_on_path()
+    asked = lean and _ask_for_prefix(lean, directory)
+    if asked and lean and _is_elan_proxy(lean):
+        return asked  # elan knows best what channels and custom names mean.
+    if found := next(_matching(pin, asked, _elan_toolchain(pin), managed_toolchain()), None):
+        return found
+    if pin is None or _version(pin) == TESTED_VERSION:
+        return install_managed()
+    present = f"the Lean on PATH is {asked.version}" if asked else "no working Lean is on PATH"
+    raise ToolchainError(
+        f"{_pin_file(directory) or 'ELAN_TOOLCHAIN'} asks for {pin}, but {present}, and "
+        f"leanbridge can install only Lean {TESTED_VERSION} by itself.\n"
+        f"Install elan (https://lean-lang.org/install) and run `elan toolchain install {pin}`."
+    )
+
+
+def _matching(pin: str | None, *candidates: Toolchain | None) -> Iterator[Toolchain]:
+    return (c for c in candidates if c and (pin is None or _version(pin) == c.version))
+
+
+def _version(pin: str) -> str:
+    return pin.removeprefix(_OFFICIAL).removeprefix("v")
+
+
+def _pin_file(directory: Path) -> Path | None:
+    files = (folder / "lean-toolchain" for folder in (directory, *directory.parents))
+    return next(filter(os.path.isfile, files), None)
+
+
+def _pin(directory: Path) -> str | None:
+    if override := os.environ.get("ELAN_TOOLCHAIN"):
+        return override
+    if (file := _pin_file(directory)) is None:
+        return None
+    try:
+        return file.read_text(encoding="utf-8-sig", errors="replace").strip() or None
+    except OSError as error:
+        raise ToolchainError(f"cannot read {file}: {error.strerror}") from error
+
+
+def _lean_on_path() -> Path | None:
+    found = shutil.which("lean")
+    return Path(found).resolve() if found else None
+
+
+def _is_elan_proxy(lean: Path) -> bool:
+    return lean.with_name("elan").exists() and Toolchain.at(lean.parent.parent) is None
+
+
+def _elan_home() -> Path:
+    return Path(os.environ.get("ELAN_HOME") or os.path.expanduser("~/.elan"))
+
+
+def _elan_default() -> str | None:
+    import tomllib
+
+    try:
+        settings = tomllib.loads((_elan_home() / "settings.toml").read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return None
+    return None if settings.get("overrides") else settings.get("default_toolchain")
+
+
+def _elan_toolchain(pin: str | None) -> Toolchain | None:
+    if pin is None:
+        return None
+    name = f"{_OFFICIAL}v{_version(pin)}" if _version(pin)[:1].isdigit() else pin
+    return Toolchain.at(_elan_home() / "toolchains" / name.replace("/", "--").replace(":", "---"))
+
+
+def _ask_for_prefix(lean: Path, directory: Path) -> Toolchain | None:
+    with ProcessGroup(os.environ) as group:
+        # By the name on PATH: elan picks the program to run from the name it was called by.
+        command = [shutil.which("lean") or lean, "--print-prefix"]
+        process = group.spawn(command, cwd=directory, stderr=subprocess.DEVNULL)
+        output, _ = finish(process)
+    return Toolchain.at(Path(output.strip())) if process.returncode == 0 else None

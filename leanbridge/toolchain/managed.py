@@ -1,0 +1,61 @@
+"""The Lean that we install from conda-forge for users who have none."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from leanbridge.errors import ToolchainError
+from leanbridge.toolchain.cache import cache_directory, locked, scratch_directory
+from leanbridge.toolchain.installation import TESTED_VERSION, Toolchain
+
+# Conda writes the prefix into installed files, so a finished folder cannot be renamed into place.
+_COMPLETE = ".complete"
+
+
+def _prefix() -> Path:
+    return cache_directory() / "toolchains" / f"lean-{TESTED_VERSION}"
+
+
+def managed_toolchain() -> Toolchain | None:
+    prefix = _prefix()
+    return Toolchain.at(prefix) if (prefix / _COMPLETE).exists() else None
+
+
+def install_managed() -> Toolchain:
+    prefix = _prefix()
+    with locked("install"):
+        if managed_toolchain() is None:
+            print(f"Installing Lean {TESTED_VERSION} into {prefix} (once).", file=sys.stderr)
+            shutil.rmtree(prefix, ignore_errors=True)
+            with scratch_directory() as downloads:
+                _install(prefix, downloads)
+    if toolchain := managed_toolchain():
+        return toolchain
+    raise ToolchainError(f"the Lean in {prefix} is incomplete. Delete that folder and try again.")
+
+
+def _install(prefix: Path, downloads: Path) -> None:
+    import asyncio
+
+    import rattler
+
+    async def solve_and_install() -> None:
+        records = await rattler.solve(
+            ["conda-forge"],
+            [f"lean4 =={TESTED_VERSION}"],
+            gateway=rattler.Gateway(cache_dir=downloads / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(
+            records, prefix, cache_dir=downloads / "packages", show_progress=False
+        )
+
+    try:
+        asyncio.run(solve_and_install())
+        (prefix / _COMPLETE).touch()
+    except Exception as error:  # rattler's exceptions share no base class.
+        raise ToolchainError(
+            f"could not install Lean {TESTED_VERSION} from conda-forge: {error}\n"
+            "Check the network and the free space, or install Lean with elan "
+            "(https://lean-lang.org/install)."
+        ) from error

@@ -1,0 +1,105 @@
+"""Child processes that cannot outlive us, and deadlines for waiting on them."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Self
+
+from leanbridge.errors import TimeLimitError, ToolchainError
+
+Command = Sequence[str | Path]
+Stream = int | IO[bytes]
+
+
+class Deadline:
+    """The moment at which `activity` has to stop; never, if `seconds` is None."""
+
+    def __init__(self, seconds: float | None, activity: str) -> None:
+        self._seconds = seconds
+        self._activity = activity
+        self._start = time.monotonic()
+
+    def remaining(self) -> float | None:
+        """The seconds left. Raises `TimeLimitError` when there are none."""
+        if self._seconds is None:
+            return None
+        left = self._start + self._seconds - time.monotonic()
+        if left <= 0:
+            raise TimeLimitError(
+                f"{self._activity} was stopped at the time limit of {self._seconds:g} s"
+            )
+        return left
+
+
+class ProcessGroup:
+    """Processes that end together, with all their descendants.
+
+    The group's leader is a shell that reads a pipe of ours and kills the group when the pipe
+    closes. The system closes it however we die, so even SIGKILL leaves nothing behind.
+    """
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = environment
+        self._members: list[subprocess.Popen[bytes]] = []
+        self._leader = subprocess.Popen(
+            ["/bin/sh", "-c", "read line; kill -s KILL 0"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            process_group=0,
+        )
+
+    def spawn(
+        self,
+        command: Command,
+        *,
+        cwd: Path | None = None,
+        stdout: Stream = subprocess.PIPE,
+        stderr: Stream = subprocess.STDOUT,
+        pass_fds: Sequence[int] = (),
+    ) -> subprocess.Popen[bytes]:
+        try:
+            process = subprocess.Popen(
+                command,
+                cwd=cwd,
+                env=self._environment,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                pass_fds=pass_fds,
+                process_group=self._leader.pid,
+            )
+        except OSError as error:
+            raise ToolchainError(f"cannot run {command[0]}: {error.strerror}") from error
+        self._members.append(process)
+        return process
+
+    def close(self) -> None:
+        """Kill the group. Waiting for its members credits their CPU time to our children's."""
+        if self._leader.returncode is not None:
+            return
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._leader.pid, signal.SIGKILL)
+        for process in self._members:
+            process.wait()
+        self._leader.communicate()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def finish(process: subprocess.Popen[bytes], deadline: Deadline | None = None) -> tuple[str, str]:
+    """Wait for a process, and return what it wrote to its output and error pipes."""
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            output, errors = process.communicate(timeout=deadline and deadline.remaining())
+            return (output or b"").decode(errors="replace"), (errors or b"").decode(
+                errors="replace"
+            )
