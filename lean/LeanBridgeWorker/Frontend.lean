@@ -1,0 +1,73 @@
+module
+public import Lean.Elab.Command
+public import Lean.Elab.Import
+
+/-! Elaborating commands one after another, without the snapshots that an editor needs. -/
+
+public section
+namespace LeanBridge.Worker
+open Lean Elab
+
+/-- An error or a warning, as the Python side reads it. -/
+structure Diagnostic where
+  line : Nat
+  column : Nat
+  severity : String
+  message : String
+  deriving ToJson
+
+def diagnosticsOf (log : MessageLog) : IO (Array Diagnostic) :=
+  log.toArray.filterMapM fun message => do
+    if message.severity matches .information || message.isSilent then return none
+    let caption := if message.caption.isEmpty then "" else message.caption ++ ":\n"
+    return some {
+      line := message.pos.line
+      column := message.pos.column
+      severity := if message.severity matches .error then "error" else "warning"
+      message := caption ++ (← message.data.toString) }
+
+def commandContext (input : Parser.InputContext) (position : String.Pos.Raw) : Command.Context :=
+  { fileName := input.fileName, fileMap := input.fileMap, cmdPos := position
+    snap? := none, cancelTk? := none }
+
+/-- Runs `action` with `value` in `ref`. -/
+def withRefSetTo (ref : IO.Ref α) (value : α) (action : IO β) : IO β := do
+  let saved ← ref.swap value
+  try action finally ref.set saved
+
+/--
+Elaborates the commands of `input` from `parser` on, and returns the last state and all messages.
+Linters, and the info trees that they read, cost time and are left out unless `lint` is set.
+-/
+def elaborateCommands (input : Parser.InputContext) (parser : Parser.ModuleParserState)
+    (start : Command.State) (lint : Bool) : IO (Command.State × MessageLog) := do
+  withRefSetTo Command.lintersRef (← if lint then Command.lintersRef.get else pure #[]) do
+  withRefSetTo Command.moduleLintersRef (← if lint then Command.moduleLintersRef.get else pure #[]) do
+  let state ← IO.mkRef { start with infoState.enabled := lint }
+  let mut parser := parser
+  let mut log := MessageLog.empty
+  let mut commands := #[]
+  repeat
+    let { env, scopes, .. } ← state.get
+    let { opts, currNamespace, openDecls, .. } := scopes.head!
+    let context := commandContext input parser.pos
+    let (command, next, parseLog) :=
+      Parser.parseCommand input { env, options := opts, currNamespace, openDecls } parser {}
+    parser := next
+    discard <| IO.FS.withIsolatedStreams <| EIO.toBaseIO <|
+      withLogging (Command.elabCommandTopLevel command commands) context state
+    let (messages, tasks) ← state.modifyGet fun s =>
+      ((s.messages, s.snapshotTasks), { s with messages := {}, snapshotTasks := #[], traceState := {} })
+    log := log ++ parseLog ++ messages
+    -- A file may switch `Elab.async` on, and then its proofs report from tasks.
+    for task in tasks do
+      log := task.get.getAll.foldl (· ++ ·.diagnostics.msgLog) log
+    if lint then commands := commands.push command
+    if Parser.isTerminalCommand command then break
+  return (← state.get, log)
+
+/-- Runs `action` with Lean's code generator switched off. The kernel still checks everything. -/
+def withoutCodeGeneration (action : IO α) : IO α :=
+  withRefSetTo compileDeclsRef (fun _ _ => pure ()) action
+
+end LeanBridge.Worker

@@ -1,0 +1,122 @@
+module
+public import LeanBridgeWorker.Frontend
+import LeanBridgeWorker.Imports
+import Lean.Language.Lean
+import Lean.Compiler.ModPkgExt
+import Lean.LoadDynlib
+
+/-! Loading the user's file, and checking a module that imports it. -/
+
+public section
+namespace LeanBridge.Worker
+open Lean Elab
+
+/-- A module's text and all that is needed to find its imports. -/
+structure ModuleRequest where
+  path : String
+  text : String
+  /-- What `lake setup-file` printed, or its like for a loose file. -/
+  setup : ModuleSetup
+  searchPath : Array System.FilePath
+  /-- Our own modules, for imports that Lake has not resolved. -/
+  extraModules : NameMap ImportArtifacts
+  deriving FromJson
+
+/-- The user's file, elaborated to its end. -/
+structure File where
+  input : Parser.InputContext
+  /-- The imports as written, without the runtime. -/
+  imports : Array Import
+  /-- The modules that `imports` brought, kept so that they need not be read twice. -/
+  imported : ImportState
+  /-- The module among those that holds a runtime. -/
+  provider? : Option Name
+  options : Options
+  state : Command.State
+
+private def ModuleRequest.artifacts (request : ModuleRequest) : NameMap ImportArtifacts :=
+  request.setup.importArts.foldl (·.insert · ·) request.extraModules
+
+private def ModuleRequest.prepare (request : ModuleRequest) : IO Unit := do
+  searchPathRef.set request.searchPath.toList
+  request.setup.dynlibs.forM loadDynlib
+  request.setup.plugins.forM fun plugin => loadPlugin plugin.path plugin.initFn?
+
+/-- Parses the header, imports with `importer`, and goes on to `body` unless either fails. -/
+private def withHeader (request : ModuleRequest)
+    (importer : Array Import → (isModule : Bool) → IO (Environment × α))
+    (body : α → Parser.InputContext → Parser.ModuleParserState → Command.State →
+      IO (β × MessageLog)) : IO (Option β × MessageLog) := do
+  let input := Parser.mkInputContext request.text request.path
+  let (header, parser, log) ← Parser.parseHeader input
+  if log.hasErrors then return (none, log)
+  let imported ← EIO.toBaseIO do
+    unsafe enableInitializersExecution
+    let isModule := request.setup.isModule || HeaderSyntax.isModule header
+    let (env, extra) ← withImporting (importer (HeaderSyntax.imports header) isModule)
+    let env := env.setMainModule request.setup.name |>.setModulePackage request.setup.package?
+    let options ← Language.Lean.reparseOptions request.setup.options.toOptions
+    return (Command.mkState env {} options, extra)
+  match imported with
+  | .error error =>
+    let pos := input.fileMap.toPosition (HeaderSyntax.startPos header)
+    return (none, log.add { fileName := request.path, pos, data := toString error })
+  | .ok (state, extra) =>
+    let (result, messages) ← body extra input parser state
+    return (if messages.hasErrors then none else some result, log ++ messages)
+
+/-- Elaborates the user's file, with a runtime added to its imports. -/
+def load (request : ModuleRequest) (runtimeLibrary : System.FilePath) :
+    IO (Option File × MessageLog) :=
+  withHeader request importer fun (imports, imported, provider?) input parser start => do
+    -- The scope below this one is what an importing module sees.
+    let env := (← scopedEnvExtensionsRef.get).foldl (fun env ext => ext.pushScope env) start.env
+    -- `#guard_msgs` may be waiting for a linter's warning.
+    let lint := request.text.contains "#guard_msgs"
+    let (state, log) ← elaborateCommands input parser { start with env } lint
+    return ({ input, imports, imported, provider?, options := start.scopes.head!.opts, state }, log)
+where
+  importer (imports : Array Import) (isModule : Bool) := do
+    request.prepare
+    -- As in the editor, a `module` gets the code of all its imports, so that jobs can run it.
+    let level := if isModule then OLeanLevel.server else .private
+    let options := Elab.inServer.set request.setup.options.toOptions true
+    let (_, imported) ← importModulesCore imports level request.artifacts |>.run
+    let provider? := runtimeProvider? imported |>.map fun name =>
+      if name.getRoot == `LeanBridge then `LeanBridge else name
+    let runtime : Import := { module := provider?.getD `LeanBridge }
+    let (_, all) ← importModulesCore #[runtime] level request.artifacts |>.run imported
+    -- Our native code must not stand in for a project's runtime, which may be another version.
+    let isOurs := provider?.all (· == `LeanBridge) &&
+      !request.setup.importArts.any fun name _ => name.getRoot == `LeanBridge
+    if isOurs then loadDynlib runtimeLibrary
+    let env ← finalizeImport all (imports.push runtime) options (leakEnv := true) (loadExts := true)
+      (level := level)
+    return (env, imports, imported, provider?)
+
+/-- Writes the file's `.olean` parts, as Lake would. -/
+def File.save (file : File) (path : System.FilePath) : IO Unit :=
+  writeModuleImporting file.state.env file.imports path
+
+/-- The modules that the file imports, directly or not. -/
+def File.dependencies (file : File) : Array Name :=
+  modulesRead file.imported
+
+/--
+Elaborates a whole module. `file?` is the loaded file if the module imports it and neither is a
+`module`: then the module sees all that the file sees, and those imports are not read again.
+-/
+def checkModule (request : ModuleRequest) (file? : Option File) (lint : Bool) : IO MessageLog :=
+  (·.2) <$> withHeader request importer fun () input parser start =>
+    elaborateCommands input parser start lint
+where
+  importer (imports : Array Import) (isModule : Bool) := do
+    if file?.isNone then request.prepare
+    let level := if isModule then OLeanLevel.exported else .private
+    let known := file?.map (·.imported) |>.getD default
+    let (_, all) ← importModulesCore imports level request.artifacts |>.run known
+    let env ← finalizeImport all imports request.setup.options.toOptions (leakEnv := true)
+      (loadExts := true) (level := level)
+    return (env, ())
+
+end LeanBridge.Worker

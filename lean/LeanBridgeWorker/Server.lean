@@ -1,0 +1,150 @@
+module
+public import LeanBridgeWorker.Load
+import LeanBridgeWorker.Native.Program
+import Lean.Compiler.InitAttr
+
+/-!
+The worker's protocol: one JSON request on a line, answered by `replyMark` and one JSON value on a
+line. Whatever comes before the mark is a job's output. Both pipes are apart from the standard
+streams, which belong to the user's `#eval`.
+-/
+
+namespace LeanBridge.Worker
+open Lean Elab
+
+def replyMark := "\x00reply\x00"
+
+structure Session where
+  file? : Option File := none
+  /-- What the last extraction left; each `elaborate` starts from here. -/
+  base? : Option Command.State := none
+  /-- What the last `elaborate` left; jobs run here. -/
+  jobs? : Option Environment := none
+
+abbrev ServerM := StateRefT Session IO
+
+def field [FromJson α] (request : Json) (name : String) : IO α :=
+  IO.ofExcept (request.getObjValAs? α name)
+
+def loadedFile : ServerM File := do
+  (← get).file?.getDM (throw (.userError "no file is loaded"))
+
+def diagnosticsReply (log : MessageLog) (more : List (String × Json) := []) : IO Json :=
+  return .mkObj (("diagnostics", toJson (← diagnosticsOf log)) :: more)
+
+def components (name : Name) : Json :=
+  toJson (name.components.map (·.toString (escape := false)))
+
+/-- A module's name as an `import` must spell it. -/
+def importName (name : Name) : IO String := do
+  let tokens ← Parser.builtinTokenTable.get
+  let isToken text := (tokens.find? text).isSome ||
+    ["module", "prelude", "all", "public", "meta"].contains text
+  return name.toStringWithToken (isToken := isToken)
+
+def answerLoad (request : Json) : ServerM Json := do
+  let (file?, log) ← load (← field request "module") (← field request "runtimeLibrary")
+  set { file? : Session }
+  let some file := file? | diagnosticsReply log
+  let env := file.state.env
+  let isLeans (name : Name) := [`Init, `Std, `Lean, `Lake].contains name.getRoot
+  diagnosticsReply log [
+    ("module", components env.mainModule),
+    ("isModule", env.header.isModule),
+    ("hasInitializers", !(regularInitAttr.ext.getState env).1.isEmpty),
+    ("provider", toJson (file.provider?.map components)),
+    ("dependencies", toJson (file.dependencies.filter (!isLeans ·) |>.map components))]
+
+def answerExtract (respond : Json → Command.CommandElabM Json) (request : Json) : ServerM Json := do
+  let file ← loadedFile
+  modify ({ · with base? := none, jobs? := none })
+  let unlimited (scope : Command.Scope) :=
+    { scope with opts := Elab.async.set (maxHeartbeats.set scope.opts 0) false }
+  let state ← IO.mkRef { file.state with scopes := file.state.scopes.map unlimited }
+  let context := commandContext file.input file.input.endPos
+  match ← (respond (request.getObjValD "request") context state).toBaseIO with
+  | .error exception => throw (.userError (← exception.toMessageData.toString))
+  | .ok result =>
+    let base ← state.get
+    modify ({ · with base? := base })
+    return .mkObj [("result", result)]
+
+def answerElaborate (request : Json) : ServerM Json := do
+  let file ← loadedFile
+  let base := (← get).base?.getD file.state
+  let mut env := base.env
+  for extension in ← scopedEnvExtensionsRef.get do
+    -- Popping the last scope does nothing, so it is harmless if the extractor popped some.
+    env := (max base.scopes.length file.state.scopes.length).repeat extension.popScope env
+  let start := { Command.mkState env {} file.options with
+    nextMacroScope := base.nextMacroScope, ngen := base.ngen, auxDeclNGen := base.auxDeclNGen }
+  let input := Parser.mkInputContext (← field request "text") "<generated>"
+  let action := elaborateCommands input {} start (lint := false)
+  let (state, log) ← if ← field (α := Bool) request "compile" then action else withoutCodeGeneration action
+  modify ({ · with jobs? := state.env })
+  diagnosticsReply log
+
+def answerCheck (request : Json) : ServerM Json := do
+  let log ← checkModule (← field request "module") (← get).file? (← field request "lint")
+  diagnosticsReply log
+
+/-- The environment of jobs and the constant that the request names, which may be private. -/
+def findEntry (request : Json) : ServerM (Environment × Name) := do
+  let some env := (← get).jobs? | throw (.userError "nothing has been elaborated")
+  let name := (← field (α := String) request "entry").toName
+  let some info := env.find? (mkPrivateName env name) <|> env.find? name
+    | throw (.userError s!"unknown job `{name}`")
+  let arguments := mkApp (mkConst ``List [.zero]) (mkConst ``String)
+  let type := Expr.forallE `arguments arguments (mkApp (mkConst ``IO) (mkConst ``Unit)) .default
+  unless Kernel.isDefEqGuarded env {} info.type type do
+    throw (.userError s!"the job `{name}` does not have the type `List String → IO Unit`")
+  return (env, info.name)
+
+def answerRun (replies : IO.FS.Handle) (request : Json) : ServerM Json := do
+  let (env, entry) ← findEntry request
+  let arguments : List String ← field request "arguments"
+  let outcome ← EIO.toBaseIO <| IO.withStdout (.ofHandle replies) do
+    let job ← IO.ofExcept <| unsafe env.evalConst (List String → IO Unit) {} entry (checkMeta := false)
+    job arguments
+  match outcome with
+  | .ok () => return .mkObj []
+  | .error error => return .mkObj [("thrown", toString error)]
+
+def answerEmit (request : Json) : ServerM Json := do
+  let (env, entry) ← findEntry request
+  match Native.emitProgram env entry with
+  | .ok code => return .mkObj [("code", code)]
+  | .error reason => return .mkObj [("impossible", reason)]
+
+def answer (respond : Json → Command.CommandElabM Json) (replies : IO.FS.Handle) (line : String) :
+    ServerM Json := do
+  let request ← IO.ofExcept (Json.parse line)
+  match ← field (α := String) request "op" with
+  | "load" => answerLoad request
+  | "spell" => return .mkObj [("name", ← importName (← field request "name"))]
+  | "extract" => answerExtract respond request
+  | "elaborate" => answerElaborate request
+  | "save" => (← loadedFile).save (← field request "path"); return .mkObj []
+  | "check" => answerCheck request
+  | "run" => answerRun replies request
+  | "emit" => answerEmit request
+  | other => throw (.userError s!"unknown request `{other}`")
+
+/-- Answers requests until their pipe closes. The arguments are the paths of the two pipes. -/
+public def serve (respond : Json → Command.CommandElabM Json) (arguments : List String) :
+    IO UInt32 := do
+  let [requestPath, replyPath] := arguments
+    | IO.eprintln "This program is started by leanbridge."; return 2
+  let requests ← IO.FS.Handle.mk requestPath .read
+  let replies ← IO.FS.Handle.mk replyPath .append
+  StateRefT'.run' (s := ({} : Session)) do
+    repeat
+      let line ← requests.getLine
+      if line.isEmpty then break
+      let reply ← try answer respond replies line
+        catch error => pure (.mkObj [("failure", toString error)])
+      replies.putStr (replyMark ++ reply.compress ++ "\n")
+      replies.flush
+  return 0
+
+end LeanBridge.Worker

@@ -1,0 +1,89 @@
+"""Asking Lake how a file is built."""
+
+import json
+import os
+import subprocess
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from leanbridge.bridge.project import configuration_key
+from leanbridge.errors import InputError, ToolchainError
+from leanbridge.files import write_atomically
+from leanbridge.toolchain.cache import cache_directory, digest
+from leanbridge.toolchain.installation import Toolchain
+from leanbridge.toolchain.processes import Deadline, ProcessGroup, finish
+
+Setup = dict[str, Any]
+"""Lean's `ModuleSetup`: a module's name, options, plugins and the files of its imports."""
+
+
+@dataclass(frozen=True)
+class SearchPaths:
+    oleans: list[Path]
+    sources: list[Path]
+
+
+class Lake:
+    """Starts building the imports of the file at `path` at once."""
+
+    def __init__(self, toolchain: Toolchain, root: Path, path: Path) -> None:
+        self._toolchain = toolchain
+        self._root = root
+        self._path = path
+        self._group = ProcessGroup(toolchain.environment())
+        self._setup = self._start("setup-file", str(path))
+
+    def setup(self, deadline: Deadline) -> Setup:
+        output = self._output(self._setup, deadline)
+        try:
+            # A lakefile may print too.
+            setup: Setup = json.loads(output.strip().rpartition("\n")[2])
+        except ValueError:
+            raise ToolchainError(
+                f"cannot read the answer of `lake setup-file`:\n{output}"
+            ) from None
+        return setup
+
+    def search_paths(self, deadline: Deadline) -> SearchPaths:
+        """These change only with the project's configuration, so Lake is asked once."""
+        names = ("LEAN_PATH", "LEAN_SRC_PATH")
+        inherited = (os.environ.get(name, "") for name in names)
+        key = digest(self._toolchain.identity, configuration_key(self._root), *inherited)
+        record = cache_directory() / "projects" / f"{key}.txt"
+        try:
+            text = record.read_text(encoding="utf-8")
+        except (OSError, ValueError):
+            lines = self._output(self._start("env"), deadline).split("\n")
+            text = "\n".join(line for line in lines if line.partition("=")[0] in names)
+            with suppress(OSError):
+                write_atomically(record, text)
+        values = dict(line.partition("=")[::2] for line in text.split("\n"))
+        oleans, sources = (
+            [
+                (self._root / part).resolve()
+                for part in values.get(name, "").split(os.pathsep)
+                if part
+            ]
+            for name in names
+        )
+        return SearchPaths(oleans, sources)
+
+    def close(self) -> None:
+        self._group.close()
+
+    def _start(self, *arguments: str) -> subprocess.Popen[bytes]:
+        command = [self._toolchain.program("lake"), *arguments]
+        return self._group.spawn(command, cwd=self._root, stderr=subprocess.PIPE)
+
+    def _output(self, process: subprocess.Popen[bytes], deadline: Deadline) -> str:
+        output, log = finish(process, deadline)
+        if process.returncode != 0:
+            lines = (line for line in log.strip().split("\n") if not line.startswith("trace: "))
+            raise InputError(
+                "\n".join(
+                    [f"Lake could not build what {self._path} needs, in {self._root}:", *lines]
+                )
+            )
+        return output

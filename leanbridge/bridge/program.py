@@ -1,0 +1,118 @@
+"""Jobs as native executables: compiling, caching and running them."""
+
+import os
+import subprocess
+from collections.abc import Generator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from leanbridge.bridge.pipes import STACK_ENVIRONMENT, Pipes
+from leanbridge.errors import JobCrashed, NativeUnavailable
+from leanbridge.files import write_atomically
+from leanbridge.toolchain.cache import (
+    cache_directory,
+    digest,
+    publish,
+    scratch_directory,
+    writing_to_cache,
+)
+from leanbridge.toolchain.installation import Toolchain
+from leanbridge.toolchain.processes import Deadline, ProcessGroup
+
+# Lean's objects are read through several pointer types, as in all the C that Lean emits.
+_FLAGS = ("-O2", "-DNDEBUG", "-fno-strict-aliasing", "-w", "-pipe")
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path
+
+    def run(self, arguments: list[str], *, time_limit: float | None) -> Generator[str, None, None]:
+        """The lines that the job prints, as they come. Dropping the iterator stops the job."""
+        return self.lines(arguments, Deadline(time_limit, "the job"))
+
+    def lines(self, arguments: list[str], deadline: Deadline) -> Generator[str, None, None]:
+        with ExitStack() as owned:
+            output, errors = os.pipe(), os.pipe()
+            pipes = Pipes(output[0], errors[0])
+            owned.callback(pipes.close)
+            try:
+                group = owned.enter_context(ProcessGroup(os.environ | STACK_ENVIRONMENT))
+                process = group.spawn([self.path, *arguments], stdout=output[1], stderr=errors[1])
+            finally:
+                os.close(output[1])
+                os.close(errors[1])
+            while (line := pipes.line(deadline)) is not None:
+                yield line.decode(errors="replace")
+            if process.wait() != 0:
+                raise JobCrashed(f"the job stopped: {pipes.last_words(process)}")
+            if pipes.unfinished_line:
+                yield pipes.unfinished_line.decode(errors="replace")
+
+    def remember(self, key: str) -> None:
+        with suppress(OSError):
+            write_atomically(_key_file(key), self.path.name)
+
+
+def cached_program(key: str) -> Program | None:
+    """The executable that a run with this `cache_key` left, found without starting Lean."""
+    try:
+        return _existing(_key_file(key).read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return None
+
+
+def _key_file(key: str) -> Path:
+    return cache_directory() / "program-keys" / digest(key)
+
+
+def _existing(name: str) -> Program | None:
+    path = cache_directory() / "programs" / name
+    return Program(path) if path.is_file() and os.access(path, os.X_OK) else None
+
+
+class Compilation:
+    """The way from a job's C code to its executable. The compiler runs beside us."""
+
+    def __init__(self, toolchain: Toolchain, code: str) -> None:
+        self._toolchain = toolchain
+        self._code = Path(__file__).with_name("job.h").read_text(encoding="utf-8") + code
+        self._name = digest(toolchain.identity, *_FLAGS, self._code)
+        self._owned = ExitStack()
+        self._compiler: subprocess.Popen[bytes] | None = None
+        self.cached = _existing(self._name)
+
+    def start(self) -> None:
+        if self.cached or self._compiler:
+            return
+        self._scratch = self._owned.enter_context(scratch_directory())
+        environment = self._toolchain.environment() | {"TMPDIR": str(self._scratch)}
+        group = self._owned.enter_context(ProcessGroup(environment))
+        command = [self._toolchain.program("leanc"), *_FLAGS, "job.c", "-o", "job"]
+        with writing_to_cache():
+            (self._scratch / "job.c").write_text(self._code, encoding="utf-8")
+            with (self._scratch / "log").open("wb") as log:
+                self._compiler = group.spawn(command, cwd=self._scratch, stdout=log)
+
+    @property
+    def has_ended(self) -> bool:
+        return self._compiler is not None and self._compiler.poll() is not None
+
+    def finish(self, deadline: Deadline) -> Program:
+        if self.cached:
+            return self.cached
+        self.start()
+        assert self._compiler is not None
+        while not self.has_ended:
+            with suppress(subprocess.TimeoutExpired):
+                self._compiler.wait(deadline.remaining())
+        if self._compiler.returncode != 0:
+            log = (self._scratch / "log").read_text(encoding="utf-8", errors="replace")
+            raise NativeUnavailable(f"the job cannot be compiled to native code:\n{log[-2000:]}")
+        self.cached = Program(cache_directory() / "programs" / self._name)
+        publish(self._scratch / "job", self.cached.path)
+        return self.cached
+
+    def close(self) -> None:
+        self._owned.close()

@@ -1,0 +1,80 @@
+"""A user's Lean file, and what can be known about it without starting Lean."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from leanbridge.bridge.inputs import Inputs
+from leanbridge.bridge.project import find_project_root
+from leanbridge.errors import InputError
+from leanbridge.toolchain.discovery import find_toolchain
+
+LARGEST_FILE_BYTES = 16 * 2**20
+
+
+@dataclass
+class Source:
+    path: Path
+    """As the user wrote it, for messages."""
+    real_path: Path
+    project_root: Path | None
+    derived_path: Path
+    loaded_fingerprint: str | None = field(default=None, compare=False)
+    """Set by a worker at each load; empty if what it loaded has no fingerprint."""
+
+    @classmethod
+    def locate(cls, path: Path) -> Self:
+        _read(path)
+        real_path = path.resolve()
+        # Lake knows a module by its real place, so that is where its derived module belongs.
+        named = real_path if path.is_symlink() else path
+        if real_path.suffix != ".lean":
+            raise InputError(f"{path} is not a Lean file: its name does not end in `.lean`.")
+        if "»" in real_path.stem or not real_path.stem.isprintable():
+            raise InputError(f"{path}: Lean cannot make a module name of this name. Rename it.")
+        derived_path = named.with_suffix("") / "Derived.lean"
+        return cls(path, real_path, find_project_root(real_path), derived_path)
+
+    def read(self) -> str:
+        """The file's present text, without a byte-order mark."""
+        return _read(self.path)
+
+    def fingerprint(self) -> str | None:
+        """A hash of everything that decides the file's meaning, or None if that is not known.
+
+        It is not known before the first load of a text that has imports, nor while the files on
+        disk differ from what a worker last loaded from this `Source`.
+        """
+        toolchain = find_toolchain(self.real_path.parent)
+        if toolchain is None:
+            return None
+        current = Inputs(self.real_path, self.read(), self.project_root, toolchain).fingerprint()
+        return current if self.loaded_fingerprint in (None, current) else None
+
+
+def _read(path: Path) -> str:
+    try:
+        status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):
+            raise InputError(f"{path} is a folder. Name a Lean file inside it.")
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{path} is not an ordinary file.")
+        if status.st_size > LARGEST_FILE_BYTES:
+            raise InputError(
+                f"{path} is larger than the limit of {LARGEST_FILE_BYTES // 2**20} MiB. "
+                "Split it into modules."
+            )
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist.") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from None
+    try:
+        return data.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8."
+        ) from None

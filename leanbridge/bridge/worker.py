@@ -1,0 +1,210 @@
+"""The long-lived Lean process that holds one file."""
+
+from collections.abc import Generator
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Any, Self
+
+from leanbridge.bridge.jobs import run_job, run_program
+from leanbridge.bridge.loading import Loaded, LoadedFile, Loading, diagnostics_in
+from leanbridge.bridge.process import LeanProcess, Message
+from leanbridge.bridge.program import Compilation, Program
+from leanbridge.bridge.project import escape
+from leanbridge.bridge.source import Source
+from leanbridge.errors import Diagnostic, InternalError, NativeUnavailable
+from leanbridge.toolchain.artifacts import Artifacts, module_files
+from leanbridge.toolchain.cache import scratch_directory
+from leanbridge.toolchain.discovery import find_toolchain, require_toolchain
+from leanbridge.toolchain.processes import Deadline
+from leanbridge.toolchain.sources import RUNTIME
+
+GENERATED = Path("<generated>")
+"""The path in diagnostics about text that was given to `Worker.elaborate`."""
+
+
+class Worker:
+    """Starts loading `source` at once, without waiting. Use it as a context manager.
+
+    `time_limit` bounds each call that waits for Lean or Lake, but not the installing and building
+    that happen once. A process that was killed is started again, in the same state, when needed.
+    """
+
+    def __init__(self, source: Source, time_limit: float | None = None) -> None:
+        self.source = source
+        self._time_limit = time_limit
+        self._process: LeanProcess | None = None
+        self._loading: Loading | None = None
+        self._file: LoadedFile | None = None
+        self._history: dict[str, Message] = {}
+        """The last `extract` and the `elaborate` after it, to repeat after a restart."""
+        self._job = ExitStack()
+        toolchain = find_toolchain(source.real_path.parent)
+        if toolchain and (artifacts := Artifacts.of(toolchain)).are_built():
+            self._start_loading(artifacts)
+
+    def load(self) -> Loaded:
+        """Wait for the file to be elaborated; again if it, or what it depends on, has changed."""
+        file = self._file
+        if file and file.fingerprint and file.fingerprint == self.source.fingerprint():
+            return file.summary
+        if self._loading is None or self._loading.text != self.source.read():
+            self._start_loading(_built_artifacts(self.source))
+        assert self._loading is not None
+        loading, self._loading = self._loading, None
+        with closing(loading):
+            self._file = loading.finish(self._deadline(f"loading {self.source.path}"))
+        self.source.loaded_fingerprint = self._file.fingerprint or ""
+        return self._file.summary
+
+    def extract(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Ask `LeanBridge.Extract.respond`, in the state at the end of the file."""
+        self._history.clear()
+        result: dict[str, Any] = self._call({"op": "extract", "request": request})["result"]
+        return result
+
+    def elaborate(self, text: str, *, compile: bool = True) -> list[Diagnostic]:
+        """Elaborate commands after the last extraction, seeing what an importing module sees."""
+        self._history.pop("elaborate", None)
+        reply = self._call({"op": "elaborate", "text": text, "compile": compile})
+        return diagnostics_in(reply, GENERATED)
+
+    def check_module(self, text: str, *, lint: bool = True) -> list[Diagnostic]:
+        """Elaborate `text` as the file's derived module, which has to import the file."""
+        file = self._loaded_file()
+        deadline = self._deadline("checking the derived module")
+        process = self._ready_process(deadline)
+        with ExitStack() as owned:
+            checker = process
+            # A `module` sees less than the file does, and initializers change a process for good.
+            if file.summary.is_module or file.has_initializers:
+                checker = owned.enter_context(closing(self._new_process()))
+            olean = owned.enter_context(scratch_directory()) / "file.olean"
+            process.call({"op": "save", "path": str(olean)}, deadline)
+            request = {"op": "check", "module": self._derived(file, text, olean), "lint": lint}
+            return diagnostics_in(checker.call(request, deadline), self.source.derived_path)
+
+    def run(
+        self,
+        entry: str,
+        arguments: list[str],
+        *,
+        time_limit: float | None,
+        native: bool | None = None,
+        cache_key: str | None = None,
+    ) -> Generator[str, None, None]:
+        """The lines that `entry : List String → IO Unit`, from the last `elaborate`, prints.
+
+        Unless `native` decides, the job starts interpreted and goes native if it lasts. It stops
+        when the iterator is dropped or the worker is asked for something else.
+        """
+        deadline = Deadline(time_limit, "the job")
+        with ExitStack() as owned:
+            compilation = None
+            if native is not False:
+                with suppress(*([] if native else [NativeUnavailable])):
+                    compilation = owned.enter_context(closing(self._compilation(entry)))
+            if compilation and (native or compilation.cached):
+                lines = run_program(compilation.finish(deadline), arguments, deadline, cache_key)
+            else:
+                process = self._ready_process(deadline)
+                request = {"op": "run", "entry": entry, "arguments": arguments}
+                lines = run_job(process, request, deadline, compilation, cache_key)
+            self._job.callback(owned.close)
+            yield from owned.enter_context(closing(lines))
+
+    def compile(self, entry: str) -> Program:
+        """The native executable of a job. Raises `NativeUnavailable` if there can be none."""
+        with closing(self._compilation(entry)) as compilation:
+            return compilation.finish(self._deadline("compiling the job"))
+
+    def close(self) -> None:
+        self._job.close()
+        if self._loading:
+            self._loading.close()
+        if self._process:
+            self._process.close()
+        self._loading = self._process = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _deadline(self, activity: str) -> Deadline:
+        return Deadline(self._time_limit, activity)
+
+    def _new_process(self) -> LeanProcess:
+        return LeanProcess(self._artifacts, self.source.project_root)
+
+    def _start_loading(self, artifacts: Artifacts) -> None:
+        # Lean can unload neither modules nor libraries, so each load has a process of its own.
+        self.close()
+        self._file = None
+        self._history.clear()
+        self._artifacts = artifacts
+        self._process = self._new_process()
+        try:
+            self._loading = Loading(self.source, artifacts, self._process)
+        except BaseException:
+            self.close()
+            raise
+
+    def _loaded_file(self) -> LoadedFile:
+        if self._file is None:
+            self.load()
+        assert self._file is not None
+        return self._file
+
+    def _ready_process(self, deadline: Deadline) -> LeanProcess:
+        file = self._loaded_file()
+        self._job.close()
+        if self._process and self._process.is_idle:
+            return self._process
+        self.close()
+        self._process = self._new_process()
+        for request in (file.request, *self._history.values()):
+            reply = self._process.call(request, deadline)
+            if request is file.request and "module" not in reply:
+                self.close()
+                raise InternalError(f"{self.source.path} no longer loads. Run the command again.")
+        return self._process
+
+    def _call(self, request: Message) -> Message:
+        self._loaded_file()
+        deadline = self._deadline(f"Lean's work on {self.source.path}")
+        reply = self._ready_process(deadline).call(request, deadline)
+        if request["op"] in ("extract", "elaborate"):
+            self._history[request["op"]] = request
+        return reply
+
+    def _compilation(self, entry: str) -> Compilation:
+        reply = self._call({"op": "emit", "entry": entry})
+        if reason := reply.get("impossible"):
+            raise NativeUnavailable(f"the job cannot be compiled to native code: {reason}")
+        return Compilation(self._artifacts.toolchain, reply["code"])
+
+    def _derived(self, file: LoadedFile, text: str, olean: Path) -> Message:
+        module = file.request["module"]
+        ours = module["extraModules"]
+        return module | {
+            "path": str(self.source.derived_path),
+            "text": text,
+            "setup": module["setup"]
+            | {"name": escape([*file.module, "Derived"]), "isModule": False},
+            "extraModules": ours
+            | {
+                # A copy holds what our modules hold, so they can stand in for an unwritten one.
+                escape(file.runtime): ours[RUNTIME],
+                escape(file.module): module_files(olean, is_module=file.summary.is_module),
+            },
+        }
+
+
+def _built_artifacts(source: Source) -> Artifacts:
+    artifacts = Artifacts.of(require_toolchain(source.real_path.parent))
+    if not artifacts.are_built():
+        from leanbridge.toolchain.build import build
+
+        build(artifacts)
+    return artifacts
