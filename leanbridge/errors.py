@@ -49,9 +49,13 @@ class TimeLimitError(LeanBridgeError):
 
 
 class JobCrashed(LeanBridgeError):
-    """Running Lean code overflowed its stack, threw an exception or ended its process."""
+    """Running Lean code threw an exception or ended its process."""
 
     exit_status = 2
+
+
+class StackOverflow(JobCrashed):
+    """Running Lean code recursed too deeply."""
 
 
 class NativeUnavailable(InputError):

@@ -42,6 +42,11 @@ private def ModuleRequest.prepare (request : ModuleRequest) : IO Unit := do
   request.setup.dynlibs.forM loadDynlib
   request.setup.plugins.forM fun plugin => loadPlugin plugin.path plugin.initFn?
 
+/-- All that Lake reads of the text. -/
+def ModuleRequest.header (request : ModuleRequest) : IO String := do
+  let (header, _) ← Parser.parseHeader (Parser.mkInputContext request.text request.path)
+  return toJson (HeaderSyntax.toModuleHeader header) |>.compress
+
 /-- Parses the header, imports with `importer`, and goes on to `body` unless either fails. -/
 private def withHeader (request : ModuleRequest)
     (importer : Array Import → (isModule : Bool) → IO (Environment × α))

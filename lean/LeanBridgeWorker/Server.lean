@@ -1,6 +1,7 @@
 module
 public import LeanBridgeWorker.Load
 import LeanBridgeWorker.Native.Program
+import Lean.Compiler.IR.CompilerM
 import Lean.Compiler.InitAttr
 
 /-!
@@ -43,13 +44,19 @@ def importName (name : Name) : IO String := do
   return name.toStringWithToken (isToken := isToken)
 
 def answerLoad (request : Json) : ServerM Json := do
-  let (file?, log) ← load (← field request "module") (← field request "runtimeLibrary")
+  let source : ModuleRequest ← field request "module"
+  let header ← source.header
+  -- A setup that was kept from an earlier load holds only for the header that it was made for.
+  if (← field (α := Option String) request "expectedHeader").any (· != header) then
+    return .mkObj [("otherHeader", true)]
+  let (file?, log) ← load source (← field request "runtimeLibrary")
   set { file? : Session }
   let some file := file? | diagnosticsReply log
   let env := file.state.env
   let isLeans (name : Name) := [`Init, `Std, `Lean, `Lake].contains name.getRoot
   diagnosticsReply log [
     ("module", components env.mainModule),
+    ("header", header),
     ("isModule", env.header.isModule),
     ("hasInitializers", !(regularInitAttr.ext.getState env).1.isEmpty),
     ("provider", toJson (file.provider?.map components)),
@@ -100,8 +107,15 @@ def findEntry (request : Json) : ServerM (Environment × Name) := do
     throw (.userError s!"the job `{name}` does not have the type `List String → IO Unit`")
   return (env, info.name)
 
-def answerRun (replies : IO.FS.Handle) (request : Json) : ServerM Json := do
+/-- The interpreter refuses code that reaches `sorry`, so native code is refused too. -/
+def withEntry (request : Json) (action : Environment → Name → IO Json) : ServerM Json := do
   let (env, entry) ← findEntry request
+  let some culprit := IR.getSorryDep env entry | action env entry
+  return .mkObj [("refusal", s!"cannot run code that depends on `{privateToUserName culprit}`, \
+    which uses `sorry`. Give it a definition.")]
+
+def answerRun (replies : IO.FS.Handle) (request : Json) : ServerM Json :=
+  withEntry request fun env entry => do
   let arguments : List String ← field request "arguments"
   let outcome ← EIO.toBaseIO <| IO.withStdout (.ofHandle replies) do
     let job ← IO.ofExcept <| unsafe env.evalConst (List String → IO Unit) {} entry (checkMeta := false)
@@ -110,8 +124,8 @@ def answerRun (replies : IO.FS.Handle) (request : Json) : ServerM Json := do
   | .ok () => return .mkObj []
   | .error error => return .mkObj [("thrown", toString error)]
 
-def answerEmit (request : Json) : ServerM Json := do
-  let (env, entry) ← findEntry request
+def answerEmit (request : Json) : ServerM Json :=
+  withEntry request fun env entry =>
   match Native.emitProgram env entry with
   | .ok code => return .mkObj [("code", code)]
   | .error reason => return .mkObj [("impossible", reason)]

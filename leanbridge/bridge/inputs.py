@@ -17,41 +17,46 @@ from leanbridge.toolchain.cache import cache_directory, digest
 from leanbridge.toolchain.installation import Toolchain
 from leanbridge.toolchain.sources import RUNTIME, WORKER, source_key
 
+# Text with this in it reads files of which we know nothing.
+_READS_FILES = "include_str"
+
 
 class Inputs:
     def __init__(self, path: Path, text: str, root: Path | None, toolchain: Toolchain) -> None:
         self._text = text
-        self._key = digest(
+        self.surroundings = digest(
             str(path),
-            text,
             toolchain.identity,
             source_key(RUNTIME),
             source_key(WORKER),
             configuration_key(root) if root else "",
             os.environ.get("LEAN_PATH", ""),
         )
+        """A hash of all but the text and its imports."""
+        self._key = digest(self.surroundings, text)
         self._record = cache_directory() / "imports" / f"{self._key}.json"
 
     def fingerprint(self) -> str | None:
         try:
-            files = json.loads(self._record.read_bytes())
-            return digest(self._key, *map(_file_key, files))
+            return digest(self._key, files_key(json.loads(self._record.read_bytes())))
         except (OSError, ValueError, TypeError):
             return None
 
-    def record(self, files: Iterable[Path], *, loaded_since_ns: int) -> str | None:
+    def record(self, files: list[str], *, loaded_since_ns: int) -> str | None:
         """Note the files that a load read, and return the fingerprint of what it loaded."""
-        if "include_str" in self._text:
-            return None  # The text reads files of which we know nothing.
-        names = sorted(map(str, files))
         with suppress(OSError):
-            fingerprint = digest(self._key, *map(_file_key, names))
-            if any(_edited_since(name, loaded_since_ns) for name in names):
+            fingerprint = digest(self._key, files_key(files))
+            if _READS_FILES in self._text or any(_is_unsure(f, loaded_since_ns) for f in files):
                 return None
             if self.fingerprint() != fingerprint:
-                write_atomically(self._record, json.dumps(names))
+                write_atomically(self._record, json.dumps(files))
             return fingerprint
         return None
+
+
+def files_key(files: Iterable[str]) -> str:
+    """A hash of some files as they are now. Raises `OSError` if one is gone."""
+    return digest(*map(_file_key, files))
 
 
 def _is_edited_by_hand(name: str) -> bool:
@@ -61,11 +66,14 @@ def _is_edited_by_hand(name: str) -> bool:
 def _file_key(name: str) -> str | bytes:
     """Fetched packages can have thousands of files: for those, the file system's word will do."""
     if _is_edited_by_hand(name):
-        with open(name, "rb") as stream:
-            return stream.read()
+        return Path(name).read_bytes()
     status = os.stat(name)
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
-def _edited_since(name: str, moment_ns: int) -> bool:
-    return _is_edited_by_hand(name) and os.stat(name).st_ctime_ns > moment_ns
+def _is_unsure(name: str, loaded_since_ns: int) -> bool:
+    """Whether a file's present bytes may fail to describe what was loaded from it."""
+    return _is_edited_by_hand(name) and (
+        os.stat(name).st_ctime_ns > loaded_since_ns
+        or _READS_FILES.encode() in Path(name).read_bytes()
+    )

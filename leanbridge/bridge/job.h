@@ -4,14 +4,23 @@
 #define JOB_COLD __attribute__((cold, noinline))
 #define JOB_INLINE static inline __attribute__((always_inline))
 
-#if defined(LEAN_MIMALLOC) && !defined(JOB_NO_SPARES)
-/* Generators make and drop small constructors all the time, and Lean's allocator costs three calls
+/* Generators make and drop small constructors all the time, and Lean's allocator costs several calls
    for each. So we keep a bounded stock of dead ones for each size. They stay blocks of Lean's
    allocator, and Lean's library may free any object that we hand out. */
 #define JOB_LARGEST_SPARE 128
-#define JOB_MOST_SPARES 4096
+#define JOB_MOST_SPARES 65536
 
 static _Thread_local struct { lean_object* first; size_t count; } job_spares[JOB_LARGEST_SPARE / 8 + 1];
+
+#ifdef LEAN_MIMALLOC
+#define JOB_SIZE_FIELD(size) size
+#else
+#define JOB_SIZE_FIELD(size) 0
+#endif
+
+__attribute__((noinline)) static lean_object* job_alloc_fresh(unsigned size) {
+    return lean_alloc_small_object(size);
+}
 
 JOB_INLINE lean_object* job_alloc_ctor(unsigned tag, unsigned fields, unsigned scalar_bytes) {
     unsigned exact = sizeof(lean_ctor_object) + sizeof(void*) * fields + scalar_bytes;
@@ -21,10 +30,10 @@ JOB_INLINE lean_object* job_alloc_ctor(unsigned tag, unsigned fields, unsigned s
     if (LEAN_LIKELY(o != 0)) {
         job_spares[size / 8].first = lean_ctor_obj_cptr(o)[0];
         job_spares[size / 8].count--;
-    } else if ((o = mi_malloc_small(size)) == 0) {
-        lean_internal_panic_out_of_memory();
+    } else {
+        o = job_alloc_fresh(size);
     }
-    *o = (lean_object){.m_rc = 1, .m_cs_sz = size, .m_other = fields, .m_tag = tag};
+    *o = (lean_object){.m_rc = 1, .m_cs_sz = JOB_SIZE_FIELD(size), .m_other = fields, .m_tag = tag};
     /* Lean compares padding when it shares equal objects. */
     if (size > exact) ((uint64_t*)o)[size / 8 - 1] = 0;
     return o;
@@ -32,8 +41,8 @@ JOB_INLINE lean_object* job_alloc_ctor(unsigned tag, unsigned fields, unsigned s
 
 /* Frees a constructor, but not its fields. */
 JOB_INLINE void job_free_ctor(lean_object* o) {
-    unsigned size = o->m_cs_sz;
-    if (LEAN_LIKELY(size >= 16 && size <= JOB_LARGEST_SPARE &&
+    unsigned size = lean_small_object_size(o);
+    if (LEAN_LIKELY(size % 8 == 0 && size >= 16 && size <= JOB_LARGEST_SPARE &&
                     job_spares[size / 8].count < JOB_MOST_SPARES)) {
         lean_ctor_obj_cptr(o)[0] = job_spares[size / 8].first;
         job_spares[size / 8].first = o;
@@ -60,11 +69,6 @@ static void job_release(lean_object* o, unsigned depth) {
     }
     lean_dec_ref(o);
 }
-#else
-#define job_alloc_ctor lean_alloc_ctor
-#define job_free_ctor lean_free_object
-#define job_release(o, depth) lean_dec_ref_cold(o)
-#endif
 
 JOB_INLINE void job_dec_ref(lean_object* o) {
     if (o->m_rc > 1) o->m_rc--;
@@ -73,6 +77,19 @@ JOB_INLINE void job_dec_ref(lean_object* o) {
 
 JOB_INLINE void job_dec(lean_object* o) { if (!lean_is_scalar(o)) job_dec_ref(o); }
 JOB_INLINE void job_del(lean_object* o) { if (!lean_is_scalar(o)) job_free_ctor(o); }
+
+#define job_box lean_box
+#define JOB_BOX(name, type)                                  \
+    static inline lean_object* job_box_##name(type value) {  \
+        lean_object* o = job_alloc_ctor(0, 0, sizeof(type)); \
+        lean_ctor_set_##name(o, 0, value);                   \
+        return o;                                            \
+    }
+JOB_BOX(uint64, uint64_t)
+JOB_BOX(usize, size_t)
+JOB_BOX(float, double)
+JOB_BOX(float32, float)
+#define job_box_uint32 lean_box_uint32
 
 /* An emptied constructor to reuse if `o` is not shared, and otherwise a scalar. */
 static inline lean_object* job_reset(lean_object* o, unsigned fields) {

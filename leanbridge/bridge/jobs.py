@@ -6,7 +6,7 @@ from contextlib import closing
 
 from leanbridge.bridge.process import LeanProcess, Message
 from leanbridge.bridge.program import Compilation, Program
-from leanbridge.errors import JobCrashed, NativeUnavailable, ToolchainError
+from leanbridge.errors import JobCrashed, NativeUnavailable, StackOverflow, ToolchainError
 from leanbridge.toolchain.processes import Deadline
 
 _SECONDS_BEFORE_COMPILING = 1.0
@@ -39,15 +39,21 @@ def run_job(
                 except (NativeUnavailable, ToolchainError):
                     compilation = None
                 compile_at = time.monotonic() + _POLL_SECONDS
-    except JobCrashed as crash:
-        raise JobCrashed(f"while running the job, {crash}") from None
+    except StackOverflow as overflow:
+        # Native frames are many times smaller than the interpreter's.
+        if compilation is None:
+            raise
+        try:
+            program = compilation.finish(deadline)
+        except (NativeUnavailable, ToolchainError):
+            raise overflow from None
     finally:
         if not process.has_replied:
             process.close()
     if program:
         yield from run_program(program, request["arguments"], deadline, cache_key, skip=results)
     elif thrown := process.receive(deadline).get("thrown"):
-        raise JobCrashed(f"the job stopped: uncaught exception: {thrown}")
+        raise JobCrashed(f"the job threw an exception: {thrown}")
 
 
 def run_program(

@@ -2,14 +2,16 @@
 
 import json
 import os
+import re
 import subprocess
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from leanbridge.bridge.project import configuration_key
-from leanbridge.errors import InputError, ToolchainError
+from leanbridge.bridge.project import ModuleName, configuration_key, escape
+from leanbridge.errors import Diagnostic, InputError, LeanError, ToolchainError
 from leanbridge.files import write_atomically
 from leanbridge.toolchain.cache import cache_directory, digest
 from leanbridge.toolchain.installation import Toolchain
@@ -17,6 +19,12 @@ from leanbridge.toolchain.processes import Deadline, ProcessGroup, finish
 
 Setup = dict[str, Any]
 """Lean's `ModuleSetup`: a module's name, options, plugins and the files of its imports."""
+
+# A message runs on until Lake's next entry or its summary.
+_LOGGED_ERROR = (
+    r"(?ms)^error: ([^\n]+?\.(?:lean|toml)):(\d+):(\d+): (?:error: )?(.*?)\s*"
+    r"(?=^(?:error|warning|info|trace): |^[✖⚠ℹ✔] |^Some required |^Failed to |\Z)"
+)
 
 
 @dataclass(frozen=True)
@@ -26,17 +34,22 @@ class SearchPaths:
 
 
 class Lake:
-    """Starts building the imports of the file at `path` at once."""
+    """Lake, in the project at `root`, on behalf of the file at `path`."""
 
     def __init__(self, toolchain: Toolchain, root: Path, path: Path) -> None:
         self._toolchain = toolchain
         self._root = root
         self._path = path
-        self._group = ProcessGroup(toolchain.environment())
-        self._setup = self._start("setup-file", str(path))
+        self._group: ProcessGroup | None = None
+        self._setup: subprocess.Popen[bytes] | None = None
+
+    def start_setup(self) -> subprocess.Popen[bytes]:
+        """Start building the file's imports, without waiting."""
+        self._setup = self._setup or self._start("setup-file", str(self._path))
+        return self._setup
 
     def setup(self, deadline: Deadline) -> Setup:
-        output = self._output(self._setup, deadline)
+        output = self._output(self.start_setup(), deadline)
         try:
             # A lakefile may print too.
             setup: Setup = json.loads(output.strip().rpartition("\n")[2])
@@ -70,16 +83,25 @@ class Lake:
         )
         return SearchPaths(oleans, sources)
 
+    def would_build(self, module: ModuleName, deadline: Deadline) -> bool:
+        """Whether a module of this name, which need not exist, belongs to a library."""
+        _, log = finish(self._start("query", f"+{escape(module)}:lean"), deadline)
+        return "unknown module" not in log
+
     def close(self) -> None:
-        self._group.close()
+        if self._group:
+            self._group.close()
 
     def _start(self, *arguments: str) -> subprocess.Popen[bytes]:
-        command = [self._toolchain.program("lake"), *arguments]
+        command = [str(self._toolchain.program("lake")), *arguments]
+        self._group = self._group or ProcessGroup(self._toolchain.environment())
         return self._group.spawn(command, cwd=self._root, stderr=subprocess.PIPE)
 
     def _output(self, process: subprocess.Popen[bytes], deadline: Deadline) -> str:
         output, log = finish(process, deadline)
         if process.returncode != 0:
+            if errors := list(self._errors_in(log)):
+                raise LeanError(errors)
             lines = (line for line in log.strip().split("\n") if not line.startswith("trace: "))
             raise InputError(
                 "\n".join(
@@ -87,3 +109,8 @@ class Lake:
                 )
             )
         return output
+
+    def _errors_in(self, log: str) -> Iterator[Diagnostic]:
+        for path, line, column, message in re.findall(_LOGGED_ERROR, log):
+            if (self._root / path).exists():  # Paths in other packages are relative to those.
+                yield Diagnostic(self._root / path, int(line), int(column), "error", message)

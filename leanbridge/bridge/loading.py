@@ -12,14 +12,14 @@ from leanbridge.bridge.process import LeanProcess, Message
 from leanbridge.bridge.project import (
     LAKEFILES,
     ModuleName,
-    RuntimePlace,
     escape,
     find_module,
     find_project_root,
-    place_runtime,
 )
+from leanbridge.bridge.runtime_place import RuntimePlace, existing_runtime, new_runtime
+from leanbridge.bridge.setups import recall_setup, remember_setup
 from leanbridge.bridge.source import Source
-from leanbridge.errors import Diagnostic, JobCrashed, LeanError
+from leanbridge.errors import Diagnostic, LeanError
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.processes import Deadline
 from leanbridge.toolchain.sources import RUNTIME
@@ -27,6 +27,14 @@ from leanbridge.toolchain.sources import RUNTIME
 # A loose file cannot take the name of a library that it, or its derived module, may import.
 _TAKEN_NAMES = {"Init", "Std", "Lean", "Lake", RUNTIME}
 _OUTSIDE_ANY_LIBRARY = {"_unknown", "lakefile"}
+_LOOSE_SETUP = {
+    "name": "_unknown",
+    "isModule": False,
+    "importArts": {},
+    "dynlibs": [],
+    "plugins": [],
+    "options": {},
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,9 @@ def diagnostics_in(reply: Message, path: Path) -> list[Diagnostic]:
 
 
 class Loading:
-    def __init__(self, source: Source, artifacts: Artifacts, process: LeanProcess) -> None:
+    def __init__(
+        self, source: Source, artifacts: Artifacts, process: LeanProcess, deadline: Deadline
+    ) -> None:
         self._source = source
         self._artifacts = artifacts
         self._process = process
@@ -67,71 +77,79 @@ class Loading:
         self.text = source.read()
         self._inputs = self._present_inputs()
         self._lake: Lake | None = None
-        self._in_library = False
-        if source.project_root:
-            self._had_manifest = (source.project_root / "lake-manifest.json").exists()
-            self._lake = Lake(artifacts.toolchain, source.project_root, source.real_path)
-        else:
+        self._needs_lake = False
+        if (root := source.project_root) is None:
             inherited = filter(None, os.environ.get("LEAN_PATH", "").split(os.pathsep))
-            empty = {
-                "isModule": False,
-                "importArts": {},
-                "dynlibs": [],
-                "plugins": [],
-                "options": {},
-            }
-            self._send(empty, SearchPaths([Path(part).absolute() for part in inherited], []))
+            self._send(_LOOSE_SETUP, SearchPaths([Path(p).absolute() for p in inherited], []))
+            return
+        self._lake = Lake(artifacts.toolchain, root, source.real_path)
+        self._had_manifest = (root / "lake-manifest.json").exists()
+        if recalled := recall_setup(self._inputs):
+            header, setup = recalled
+            self._send(setup, self._lake.search_paths(deadline), expected_header=header)
+        else:
+            self._needs_lake = True
+            self._lake.start_setup()
 
     def finish(self, deadline: Deadline) -> LoadedFile:
-        if self._lake:
-            setup = self._lake.setup(deadline)
-            self._in_library = setup["name"] not in _OUTSIDE_ANY_LIBRARY
-            self._send(setup, self._lake.search_paths(deadline))
-            if not self._had_manifest:
-                self._inputs = self._present_inputs()  # Lake has just written the manifest.
-        try:
-            reply = self._process.receive(deadline)
-        except JobCrashed as crash:
-            raise JobCrashed(f"{self._source.path}: while reading this file, {crash}") from None
+        reply = self._reply(deadline)
         diagnostics = diagnostics_in(reply, self._source.path)
         if errors := [item for item in diagnostics if item.severity == "error"]:
             raise LeanError(errors)
-        runtime = self._place_runtime(reply)
-        files = self._files_read(reply["dependencies"])
+        runtime = self._place_runtime(reply, deadline)
+        files = sorted(map(str, self._files_read(reply["dependencies"])))
         fingerprint = self._inputs.record(files, loaded_since_ns=self._started_ns)
+        if fingerprint and self._needs_lake:
+            remember_setup(self._inputs, reply["header"], self._setup, files)
         summary = Loaded(
-            self._spell(reply["module"], deadline),
-            reply["isModule"],
-            self._spell(runtime.module, deadline),
-            runtime.copy,
-            tuple(diagnostics),
+            module=self._spell(reply["module"], deadline),
+            is_module=reply["isModule"],
+            runtime_module=self._spell(runtime.module, deadline),
+            runtime_copy=runtime.copy,
+            warnings=tuple(diagnostics),
         )
         return LoadedFile(
-            summary,
-            self._request,
-            reply["module"],
-            runtime.module,
-            reply["hasInitializers"],
-            fingerprint,
+            summary=summary,
+            request=self._request,
+            module=reply["module"],
+            runtime=runtime.module,
+            has_initializers=reply["hasInitializers"],
+            fingerprint=fingerprint,
         )
 
     def close(self) -> None:
         if self._lake:
             self._lake.close()
 
+    def _reply(self, deadline: Deadline) -> Message:
+        if self._lake and self._needs_lake:
+            self._send(self._lake.setup(deadline), self._lake.search_paths(deadline))
+            if not self._had_manifest:
+                self._inputs = self._present_inputs()  # Lake has just written one.
+        reply = self._process.receive(deadline)
+        if "otherHeader" in reply:
+            self._needs_lake = True
+            return self._reply(deadline)
+        return reply
+
     def _present_inputs(self) -> Inputs:
         source = self._source
         return Inputs(source.real_path, self.text, source.project_root, self._artifacts.toolchain)
 
-    def _send(self, setup: Setup, paths: SearchPaths) -> None:
+    @property
+    def _in_library(self) -> bool:
+        return self._setup["name"] not in _OUTSIDE_ANY_LIBRARY
+
+    def _send(self, setup: Setup, paths: SearchPaths, expected_header: str | None = None) -> None:
+        self._setup, self._paths = setup, paths
         if not self._in_library:
             stem = self._source.real_path.stem
             setup = setup | {"name": escape(["Loose", stem] if stem in _TAKEN_NAMES else [stem])}
-        self._paths = paths
         library = self._artifacts.toolchain.prefix / "lib" / "lean"
         self._request = {
             "op": "load",
             "runtimeLibrary": str(self._artifacts.runtime_library),
+            "expectedHeader": expected_header,
             "module": {
                 "path": str(self._source.real_path),
                 "text": self.text,
@@ -146,12 +164,14 @@ class Loading:
         """Only Lean knows which names need `«»` in an `import`."""
         return str(self._process.call({"op": "spell", "name": escape(module)}, deadline)["name"])
 
-    def _place_runtime(self, reply: Message) -> RuntimePlace:
-        root, imported = self._source.project_root, reply["provider"]
-        if root is None or not self._in_library:
+    def _place_runtime(self, reply: Message, deadline: Deadline) -> RuntimePlace:
+        root, lake = self._source.project_root, self._lake
+        module, imported = reply["module"], reply["provider"]
+        if not (root and lake and self._in_library):
             return RuntimePlace(imported or [RUNTIME], None)
-        path = self._source.real_path
-        return place_runtime(path, reply["module"], root, self._paths.sources, imported)
+        return existing_runtime(root, self._paths.sources, module, imported) or new_runtime(
+            self._source.real_path, module, lambda name: lake.would_build(name, deadline)
+        )
 
     def _files_read(self, dependencies: list[ModuleName]) -> Iterator[Path]:
         """The sources of the imports, or their `.olean` where there is none, and lakefiles."""

@@ -6,13 +6,12 @@ import signal
 import subprocess
 from collections import deque
 
+from leanbridge.errors import JobCrashed, StackOverflow
 from leanbridge.toolchain.processes import Deadline
 
 _KEPT_ERROR_BYTES = 2000
 _CHUNK_BYTES = 1 << 16
-
-STACK_ENVIRONMENT = {"LEAN_STACK_SIZE_KB": str(1 << 20), "LEAN_BACKTRACE": "0"}
-"""A stack of 1 GiB, of which only the part in use takes memory."""
+_OVERFLOW_WORDS = (b"Stack overflow detected", b"deep recursion was detected")
 
 
 class Pipes:
@@ -27,6 +26,7 @@ class Pipes:
         self._partial = bytearray()
         self._unsent = memoryview(b"")
         self._error_tail = b""
+        self._overflowed = False
         self.ended = False
         self._selector = selectors.PollSelector()
         for descriptor in (output, errors):
@@ -39,6 +39,7 @@ class Pipes:
         """Write what fits now; the rest follows while we read."""
         assert self._input is not None and not self._unsent
         self._unsent = memoryview(data)
+        self._error_tail = b""
         self._selector.register(self._input, selectors.EVENT_WRITE)
         self._write(self._input)
 
@@ -57,16 +58,18 @@ class Pipes:
                 break
         return self._lines.popleft() if self._lines else None
 
-    def last_words(self, process: subprocess.Popen[bytes]) -> str:
+    def crash(self, process: subprocess.Popen[bytes], activity: str) -> JobCrashed:
         """Why a child that has been waited for ended."""
         while self._errors in self._selector.get_map() and self._read_errors():
             pass
-        text = self._error_tail.decode(errors="replace").strip()
-        if "stack overflow" in text.lower() or "deep recursion" in text:
-            return "stack overflow: a recursion is too deep, or does not end"
+        if self._overflowed:
+            return StackOverflow(
+                f"{activity} ended in a stack overflow: a recursion is too deep, or does not end."
+            )
         status = process.returncode
         ending = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
-        return f"{text} ({ending})" if text else str(ending)
+        text = self._error_tail.decode(errors="replace")
+        return JobCrashed(f"{activity} ended early ({ending}).\n{text}".strip())
 
     def close(self) -> None:
         self._selector.close()
@@ -92,7 +95,10 @@ class Pipes:
             chunk = os.read(self._errors, _CHUNK_BYTES)
         except BlockingIOError:
             return False
-        self._error_tail = (self._error_tail + chunk)[-_KEPT_ERROR_BYTES:]
+        text = self._error_tail + chunk
+        # The interpreter follows its complaint with a line for every frame.
+        self._overflowed |= any(words in text for words in _OVERFLOW_WORDS)
+        self._error_tail = text[-_KEPT_ERROR_BYTES:]
         if not chunk:
             self._selector.unregister(self._errors)
         return bool(chunk)

@@ -6,8 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from leanbridge.bridge.pipes import STACK_ENVIRONMENT, Pipes
-from leanbridge.errors import InternalError, JobCrashed
+from leanbridge.bridge.pipes import Pipes
+from leanbridge.bridge.tuning import tuning
+from leanbridge.errors import InputError, InternalError
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.processes import Deadline, ProcessGroup
 
@@ -24,7 +25,7 @@ class LeanProcess:
                 childs_ends.callback(os.close, descriptor)
             self._pipes = Pipes(replies[0], errors[0], requests[1])
             owned.callback(self._pipes.close)
-            environment = artifacts.toolchain.environment() | STACK_ENVIRONMENT
+            environment = artifacts.toolchain.environment() | tuning()
             self._group = owned.enter_context(ProcessGroup(environment))
             self._process = self._group.spawn(
                 [artifacts.worker, f"/dev/fd/{requests[0]}", f"/dev/fd/{replies[1]}"],
@@ -59,7 +60,7 @@ class LeanProcess:
         if line is None:
             if self._pipes.ended:
                 self._group.close()
-                raise JobCrashed(f"Lean stopped: {self._pipes.last_words(self._process)}")
+                raise self._pipes.crash(self._process, deadline.activity)
             return None
         output, mark, reply = line.partition(_REPLY_MARK)
         if not mark:
@@ -77,6 +78,8 @@ class LeanProcess:
         reply: Message = json.loads(self._reply)
         if "failure" in reply:
             raise InternalError(f"internal error in the Lean worker: {reply['failure']}")
+        if "refusal" in reply:
+            raise InputError(reply["refusal"])
         return reply
 
     def call(self, request: Message, deadline: Deadline) -> Message:

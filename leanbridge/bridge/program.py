@@ -7,8 +7,9 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from leanbridge.bridge.pipes import STACK_ENVIRONMENT, Pipes
-from leanbridge.errors import JobCrashed, NativeUnavailable
+from leanbridge.bridge.pipes import Pipes
+from leanbridge.bridge.tuning import tuning
+from leanbridge.errors import NativeUnavailable
 from leanbridge.files import write_atomically
 from leanbridge.toolchain.cache import (
     cache_directory,
@@ -38,7 +39,7 @@ class Program:
             pipes = Pipes(output[0], errors[0])
             owned.callback(pipes.close)
             try:
-                group = owned.enter_context(ProcessGroup(os.environ | STACK_ENVIRONMENT))
+                group = owned.enter_context(ProcessGroup(os.environ | tuning()))
                 process = group.spawn([self.path, *arguments], stdout=output[1], stderr=errors[1])
             finally:
                 os.close(output[1])
@@ -46,7 +47,7 @@ class Program:
             while (line := pipes.line(deadline)) is not None:
                 yield line.decode(errors="replace")
             if process.wait() != 0:
-                raise JobCrashed(f"the job stopped: {pipes.last_words(process)}")
+                raise pipes.crash(process, deadline.activity)
             if pipes.unfinished_line:
                 yield pipes.unfinished_line.decode(errors="replace")
 
@@ -89,7 +90,7 @@ class Compilation:
         self._scratch = self._owned.enter_context(scratch_directory())
         environment = self._toolchain.environment() | {"TMPDIR": str(self._scratch)}
         group = self._owned.enter_context(ProcessGroup(environment))
-        command = [self._toolchain.program("leanc"), *_FLAGS, "job.c", "-o", "job"]
+        command = [str(self._toolchain.program("leanc")), *_FLAGS, "job.c", "-o", "job"]
         with writing_to_cache():
             (self._scratch / "job.c").write_text(self._code, encoding="utf-8")
             with (self._scratch / "log").open("wb") as log:

@@ -44,7 +44,7 @@ class Source:
     def fingerprint(self) -> str | None:
         """A hash of everything that decides the file's meaning, or None if that is not known.
 
-        It is not known before the first load of a text that has imports, nor while the files on
+        It is not known before the first load of this text, nor while the files on
         disk differ from what a worker last loaded from this `Source`.
         """
         toolchain = find_toolchain(self.real_path.parent)

@@ -52,7 +52,7 @@ class Worker:
         assert self._loading is not None
         loading, self._loading = self._loading, None
         with closing(loading):
-            self._file = loading.finish(self._deadline(f"loading {self.source.path}"))
+            self._file = loading.finish(self._load_deadline())
         self.source.loaded_fingerprint = self._file.fingerprint or ""
         return self._file.summary
 
@@ -97,7 +97,7 @@ class Worker:
         Unless `native` decides, the job starts interpreted and goes native if it lasts. It stops
         when the iterator is dropped or the worker is asked for something else.
         """
-        deadline = Deadline(time_limit, "the job")
+        deadline = Deadline(self._time_limit if time_limit is None else time_limit, "the job")
         with ExitStack() as owned:
             compilation = None
             if native is not False:
@@ -134,6 +134,9 @@ class Worker:
     def _deadline(self, activity: str) -> Deadline:
         return Deadline(self._time_limit, activity)
 
+    def _load_deadline(self) -> Deadline:
+        return self._deadline(f"loading {self.source.path}")
+
     def _new_process(self) -> LeanProcess:
         return LeanProcess(self._artifacts, self.source.project_root)
 
@@ -145,7 +148,7 @@ class Worker:
         self._artifacts = artifacts
         self._process = self._new_process()
         try:
-            self._loading = Loading(self.source, artifacts, self._process)
+            self._loading = Loading(self.source, artifacts, self._process, self._load_deadline())
         except BaseException:
             self.close()
             raise
@@ -185,7 +188,7 @@ class Worker:
         return Compilation(self._artifacts.toolchain, reply["code"])
 
     def _derived(self, file: LoadedFile, text: str, olean: Path) -> Message:
-        module = file.request["module"]
+        module: Message = file.request["module"]
         ours = module["extraModules"]
         return module | {
             "path": str(self.source.derived_path),

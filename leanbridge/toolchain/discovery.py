@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from leanbridge.errors import ToolchainError
 from leanbridge.toolchain.installation import TESTED_VERSION, Toolchain
@@ -19,8 +20,10 @@ def find_toolchain(directory: Path) -> Toolchain | None:
     pin = _pin(directory)
     lean = _lean_on_path()
     if lean is not None and _is_elan_proxy(lean):
-        return _elan_toolchain(pin or _elan_default())
-    on_path = lean and Toolchain.at(lean.parent.parent)
+        settings = _elan_settings()
+        name = pin or settings.get("default_toolchain")
+        return None if settings.get("overrides") else _elan_toolchain(name)
+    on_path = Toolchain.at(lean.parent.parent) if lean else None
     if lean is not None and on_path is None:
         return None  # A wrapper script: only running it shows what it stands for.
     return next(_matching(pin, on_path, _elan_toolchain(pin), managed_toolchain()), None)
@@ -32,7 +35,7 @@ def require_toolchain(directory: Path) -> Toolchain:
         return found
     pin = _pin(directory)
     lean = _lean_on_path()
-    asked = lean and _ask_for_prefix(lean, directory)
+    asked = _ask_for_prefix(lean, directory) if lean else None
     if asked and lean and _is_elan_proxy(lean):
         return asked  # elan knows best what channels and custom names mean.
     if found := next(_matching(pin, asked, _elan_toolchain(pin), managed_toolchain()), None):
@@ -84,14 +87,13 @@ def _elan_home() -> Path:
     return Path(os.environ.get("ELAN_HOME") or os.path.expanduser("~/.elan"))
 
 
-def _elan_default() -> str | None:
+def _elan_settings() -> dict[str, Any]:
     import tomllib
 
     try:
-        settings = tomllib.loads((_elan_home() / "settings.toml").read_text(encoding="utf-8"))
+        return tomllib.loads((_elan_home() / "settings.toml").read_text(encoding="utf-8"))
     except (OSError, ValueError):
-        return None
-    return None if settings.get("overrides") else settings.get("default_toolchain")
+        return {}
 
 
 def _elan_toolchain(pin: str | None) -> Toolchain | None:

@@ -20,7 +20,7 @@ class Deadline:
 
     def __init__(self, seconds: float | None, activity: str) -> None:
         self._seconds = seconds
-        self._activity = activity
+        self.activity = activity
         self._start = time.monotonic()
 
     def remaining(self) -> float | None:
@@ -30,7 +30,7 @@ class Deadline:
         left = self._start + self._seconds - time.monotonic()
         if left <= 0:
             raise TimeLimitError(
-                f"{self._activity} was stopped at the time limit of {self._seconds:g} s"
+                f"{self.activity} was stopped at the time limit of {self._seconds:g} s"
             )
         return left
 
@@ -99,7 +99,7 @@ def finish(process: subprocess.Popen[bytes], deadline: Deadline | None = None) -
     """Wait for a process, and return what it wrote to its output and error pipes."""
     while True:
         with suppress(subprocess.TimeoutExpired):
-            output, errors = process.communicate(timeout=deadline and deadline.remaining())
+            output, errors = process.communicate(timeout=deadline.remaining() if deadline else None)
             return (output or b"").decode(errors="replace"), (errors or b"").decode(
                 errors="replace"
             )

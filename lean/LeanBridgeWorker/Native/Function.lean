@@ -73,7 +73,7 @@ def emitAssignment (target : VarId) (type : IRType) (value : IR.Expr) : BodyM Un
     let list := commas (arguments.map cArgument)
     if arguments.size ≤ closureMaxArgs then assign s!"lean_apply_{arguments.size}({cVariable f}, {list})"
     else assign s!"lean_apply_m({cVariable f}, {arguments.size}, (lean_object*[])\{{list}})"
-  | .box boxed x => assign s!"lean_box{boxSuffix boxed}({cVariable x})"
+  | .box boxed x => assign s!"job_box{boxSuffix boxed}({cVariable x})"
   | .unbox x => assign s!"lean_unbox{boxSuffix type}({cVariable x})"
   | .lit literal => assign (cLiteral type literal)
   | .isShared x => assign s!"!lean_is_exclusive({cVariable x})"
