@@ -1,0 +1,101 @@
+"""Fixtures for tests against real Lean and Lake. Lean is installed if the machine has none."""
+
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import pytest
+
+from leanbridge.toolchain.discovery import require_toolchain
+from leanbridge.toolchain.installation import Toolchain
+
+REPOSITORY = Path(__file__).parent.parent
+
+LAKEFILES = {
+    "toml": 'name = "demo"\ndefaultTargets = ["Demo"]\n\n[[lean_lib]]\nname = "Demo"\n',
+    "lean": "import Lake\nopen Lake DSL\n\npackage demo\n\n@[default_target]\nlean_lib Demo\n",
+}
+
+
+@dataclass(frozen=True)
+class Folder:
+    root: Path
+
+    def write(self, name: str, text: str) -> Path:
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="")
+        return path
+
+
+@dataclass(frozen=True)
+class LakeProject(Folder):
+    """The package `demo`, with the library `Demo` and an empty `Demo.lean`."""
+
+    toolchain: Toolchain
+
+    def lake(self, *arguments: str) -> str:
+        """Run Lake, which has to succeed, and return all that it printed."""
+        result = subprocess.run(
+            [self.toolchain.program("lake"), *arguments],
+            cwd=self.root,
+            env=self.toolchain.environment(),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            timeout=600,
+        )
+        assert result.returncode == 0, result.stdout
+        return result.stdout
+
+
+@pytest.fixture(scope="session")
+def toolchain() -> Toolchain:
+    return require_toolchain(REPOSITORY)
+
+
+@pytest.fixture
+def folder(tmp_path: Path) -> Folder:
+    """A place for loose files."""
+    return Folder(tmp_path)
+
+
+@pytest.fixture
+def make_lake_project(tmp_path: Path, toolchain: Toolchain) -> Callable[..., LakeProject]:
+    """Makes a fresh project; `extra` is added to its lakefile, after the library."""
+
+    def make(kind: str = "toml", extra: str = "") -> LakeProject:
+        project = LakeProject(tmp_path / "demo", toolchain)
+        project.write(f"lakefile.{kind}", LAKEFILES[kind] + extra)
+        project.write("lean-toolchain", f"leanprover/lean4:v{toolchain.version}\n")
+        project.write("Demo.lean", "")
+        return project
+
+    return make
+
+
+@pytest.fixture
+def lake_project(make_lake_project: Callable[..., LakeProject]) -> LakeProject:
+    return make_lake_project()
+
+
+@pytest.fixture
+def survivors() -> Callable[[list[psutil.Process]], list[psutil.Process]]:
+    """Which of some processes are still running after a short while."""
+
+    def is_running(process: psutil.Process) -> bool:
+        try:
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    def wait(processes: list[psutil.Process]) -> list[psutil.Process]:
+        end = time.monotonic() + 5
+        while (left := list(filter(is_running, processes))) and time.monotonic() < end:
+            time.sleep(0.02)
+        return left
+
+    return wait
