@@ -1,5 +1,6 @@
 module
 
+public import LeanBridge.Buckets
 public import LeanBridge.Value
 public import LeanBridge.Gen
 public import LeanBridge.Menu
@@ -8,7 +9,10 @@ public import LeanBridge.Search
 public import LeanBridge.Deepening
 public import LeanBridge.Enum
 public import LeanBridge.Exact
+public import LeanBridge.Ordinal
+public import LeanBridge.Rewrites
 public import LeanBridge.Steps
+public import LeanBridge.Table
 public import LeanBridge.SuchThat
 public import LeanBridge.Job
 

@@ -1,6 +1,7 @@
 module
 
 public import LeanBridge.Gen
+public import LeanBridge.Value
 
 /-! Random values of a type, with no constraint. -/
 
@@ -19,6 +20,10 @@ class ArbitraryFueled (α : Type) where
 
 instance (priority := low) [ArbitraryFueled α] : Arbitrary α :=
   ⟨Gen.getSize >>= ArbitraryFueled.arbitraryFueled⟩
+
+/-- The instance for a derived generator. A recursive one spends any part of the size. -/
+@[instance_reducible] def Arbitrary.of {p : α → Prop} (g : Gen { a // p a }) (recursive := false) : Arbitrary α :=
+  ⟨(if recursive then g.upToSize else g).bind (.pure ·.1)⟩
 
 def runArbitrary [Arbitrary α] (size : Nat) : IO α := Gen.run arbitrary size
 
@@ -68,6 +73,15 @@ instance [Arbitrary α] [Arbitrary β] : Arbitrary (α ⊕ β) where
   arbitrary := do
     let (left, right) := (Sum.inl <$> arbitrary, Sum.inr <$> arbitrary)
     if (← Gen.below 2) == 0 then left <|> right else right <|> left
+
+/-- Each argument seeds the draw of its result. -/
+instance [ToValue α] [Arbitrary β] : Arbitrary (α → β) where
+  arbitrary := do
+    let (fallback, salt, scale) := (← arbitrary, ← Gen.bits, ← Gen.getScale)
+    return fun a =>
+      match arbitrary { Gen.State.start salt (toValue a).digest scale with size := 3 } with
+      | .found b _ => b
+      | .missed _ => fallback
 
 end LeanBridge
 end

@@ -29,6 +29,9 @@ def Enum.all [Enum α] : Search α := if Enum.complete α then Enum.enum else En
 /-- The instance for a search that lists every value once, provided the `Enum.all` in it do. -/
 @[instance_reducible, inline] def Enum.of (search : Search α) : Enum α := ⟨search, true⟩
 
+@[instance_reducible] def Enum.ofRules {p : α → Prop} (search : Search { a // p a }) : Enum α :=
+  .of (search.bind (.pure ·.1))
+
 /-- The first `limit` values up to a size. -/
 def runEnum [Enum α] (size : Nat) (limit := 1000) : IO (List α) :=
   return (Enumerator.take { search := Enum.all, size } limit).1.toList
@@ -68,6 +71,9 @@ instance : Enum String := .of (String.ofList <$> Enum.all)
 instance [Enum α] [Enum β] : Enum (α × β) := .of do return (← Enum.all, ← Enum.all)
 instance [Enum α] : Enum (Option α) := .of (.either (pure none) (.rules (some <$> Enum.all)))
 instance [Enum α] [Enum β] : Enum (α ⊕ β) := .of (.either (.inl <$> Enum.all) (.inr <$> Enum.all))
+
+/-- Only the constant functions, so a search through it is never exhaustive. -/
+instance {α : Type} [Enum β] : Enum (α → β) := { enum := (fun b _ => b) <$> Enum.all }
 
 end LeanBridge
 end

@@ -197,11 +197,14 @@ def attempts (size : Nat) (g : Gen α) : Gen α := fun s =>
 
 /-- Runs a generator with a seed from `IO.stdGenRef`, which `IO.setRandSeed` fixes. -/
 def run (g : Gen α) (size : Nat) : IO α := do
-  match g (.start (← IO.rand 0 0x7fffffff).toUInt64 (← IO.rand 0 0x7fffffff).toUInt64 size) with
-  | .found a _ => return a
-  | .missed s =>
-    throw <| .userError <|
-      if s.exhaustive then "there is no such value" else "no value was found; try a larger size"
+  let seed ← IO.rand 0 0x3fffffffffffffff
+  for attempt in [0:100] do
+    match g (.start seed.toUInt64 attempt.toUInt64 size) with
+    | .found a _ => return a
+    | .missed s =>
+      if s.exhaustive then throw (.userError "there is no such value")
+      if s.failures > 0 then break
+  throw (.userError "no value was found; try a larger size")
 
 end Gen
 end LeanBridge

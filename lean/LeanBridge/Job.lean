@@ -46,8 +46,8 @@ def enumerate (search : Search α) (view : α → Value) (unambiguous : Bool) (a
 /-- A way to decide one proposition, given the steps that it may take. -/
 abbrev Question := UInt64 → String
 
-def byTest (p : Prop) (decision : Unit → Decidable p) : Question := fun _ =>
-  if (decision ()).decide then "holds" else "refuted"
+def byTest (test : Unit → Test p) (_complete : p → (test ()).Passes) : Question := fun _ =>
+  if (test ()).1 then "holds" else "refuted"
 
 def bySearch (search : Unit → Search (PLift p)) : Question := fun steps =>
   match ((search ()).first steps).1 with

@@ -50,8 +50,10 @@ def shuffled (entries : Array UInt32) (row : Nat) : Array UInt32 := Id.run do
     entries := entries.swapIfInBounds i (i + r.toNat % (entries.size - i))
   return entries
 
-def of (rules : List (String × Growth)) : Menu := Id.run do
-  let entries := rules.toArray.mapIdx fun i (_, growth) => 4 * i.toUInt32 + growth.code
+/-- A rule of weight `n` stands on the menu `n` times; rules past the `weights` have weight 1. -/
+def of (rules : List (String × Growth)) (weights : List Nat := []) : Menu := Id.run do
+  let entries := rules.toArray.zipIdx.flatMap fun ((_, growth), i) =>
+    .replicate (weights.getD i 1) (4 * i.toUInt32 + growth.code)
   let those (growth : Growth) := entries.filter (· &&& 3 == growth.code)
   let (stops, shrinks, grows) := (those .stops, those .shrinks, those .grows)
   let rows := max 60 (2 * entries.size)

@@ -4,6 +4,7 @@ public import LeanBridge.Menu
 public import LeanBridge.Arbitrary
 public import LeanBridge.Enum
 public import LeanBridge.Exact
+public import LeanBridge.Ordinal
 
 /-!
 The steps that derived rules are written in. `Gen` and `Search` give them the same names, so a
@@ -14,10 +15,6 @@ generator and an enumerator read alike. Each step hands what it found, with its 
 set_option autoImplicit true
 namespace LeanBridge
 variable {α β : Type} {p : α → Prop} {q : Prop}
-
-/-- The ways to write a list as `front ++ back`. -/
-def splits (items : List α) : List (List α × List α) :=
-  (List.range (items.length + 1)).map items.splitAt
 
 /-- The work that a generator spends on checking one premise by search. -/
 def premiseSteps : UInt64 := 20000
@@ -113,7 +110,20 @@ def intRangeExcept (lo hi : Int) (excluded : List Int) : Gen Int := do
 
 @[inline] def any [Arbitrary α] : Gen α := arbitrary
 
-@[inline] def ofList (items : List α) : Gen α := elements items
+def ordinalRange [Ordinal α] (lo hi : Nat) : Gen α := do
+  (Ordinal.ofNat? (← natRange lo (min hi (Ordinal.count α)))).elim fail pure
+
+def ordinalFrom [Ordinal α] (lo : Nat) : Gen α := do
+  (Ordinal.ofNat? (lo + (← word (Ordinal.count α - lo)))).elim fail pure
+
+@[inline] def members (items : List α) : Gen { a // a ∈ items } := elements items.attach
+
+/-- Goes on only if the search for a proof was exhausted. No proof of the negation comes of that. -/
+def refute (premise : Search (PLift q)) (next : Gen β) : Gen β := fun s =>
+  match (premise.first premiseSteps).1 with
+  | .ok _ => .missed s
+  | .error .exhausted => next s
+  | .error _ => giveUp s
 
 end Gen
 
@@ -152,22 +162,34 @@ def once (premise : Search (PLift q)) (next : q → Search β) : Search β := fu
     steps := inner.steps, stopped := inner.stopped
     cutOff := s.cutOff || inner.cutOff, incomplete := s.incomplete || inner.incomplete }
 
-/-- Checks a premise by a search of its own, which may take longer as the budget grows. -/
-def verify (premise : Search (PLift q)) (next : q → Search β) : Search β := fun σ yield budget s =>
+/-- Decides a premise by a search of its own, which may take longer as the budget grows. -/
+def settle (premise : Search (PLift q)) (holds : q → Search β) (fails : Search β) : Search β :=
+  fun σ yield budget s =>
   let steps := min s.steps (premiseSteps * (budget.toUInt64 + 1))
   let (outcome, left) := premise.first steps
   let s := { s with steps := s.steps - (steps - left) }
   match outcome with
-  | .ok h => next h.down σ yield budget s
-  | .error .exhausted => s
+  | .ok h => holds h.down σ yield budget s
+  | .error .exhausted => fails σ yield budget s
   | .error .incomplete => { s with incomplete := true }
   | .error _ => s.cut.step
 
+def verify (premise : Search (PLift q)) (next : q → Search β) : Search β := settle premise next fail
+
+/-- Goes on only if the search for a proof was exhausted. No proof of the negation comes of that. -/
+def refute (premise : Search (PLift q)) (next : Search β) : Search β := settle premise (fun _ => fail) next
+
+/-- A rule that could not be derived. -/
+def giveUp : Search α := untrusted fail
+
 @[inline] def any [Enum α] : Search α := Enum.all
 
-/-- The members of a list, each once. -/
-def distinctMembers [DecidableEq α] (items : List α) : Search { a // a ∈ items } :=
-  ofList (items.attach.eraseDupsBy (·.1 = ·.1))
+def ordinalRange [Ordinal α] (lo hi : Nat) : Search α := do
+  (Ordinal.ofNat? (← natRange lo (min hi (Ordinal.count α)))).elim fail pure
+
+def ordinalFrom [Ordinal α] (lo : Nat) : Search α := ordinalRange lo (Ordinal.count α)
+
+@[inline] def members (items : List α) : Search { a // a ∈ items } := ofList items.attach
 
 end Search
 end LeanBridge

@@ -35,21 +35,32 @@ class DecOpt (p : Prop) where
 
 instance (priority := low) {p : Prop} [Decidable p] : DecOpt p := ⟨fun _ => .ok (decide p)⟩
 
-@[instance_reducible] def ArbitrarySizedSuchThat.of (g : Gen { a // p a }) : ArbitrarySizedSuchThat α p :=
+/-- For values that rest on a negation which a search established, and so carry no proof. -/
+@[instance_reducible] def ArbitrarySizedSuchThat.unproved {q : α → Prop} (g : Gen { a // q a }) :
+    ArbitrarySizedSuchThat α p :=
   ⟨fun size => (g.attempts size).bind (.pure ·.1)⟩
+
+@[instance_reducible] def ArbitrarySizedSuchThat.of (g : Gen { a // p a }) : ArbitrarySizedSuchThat α p :=
+  .unproved g
+
+@[instance_reducible] def EnumSizedSuchThat.unproved [ToValue α] {q : α → Prop} (search : Search { a // q a })
+    (unambiguous := false) : EnumSizedSuchThat α p :=
+  ⟨fun size => { search := search.bind (.pure ·.1), size, view := some toValue, unambiguous }⟩
 
 /-- Repeats are filtered out unless the rules are `unambiguous`. -/
 @[instance_reducible] def EnumSizedSuchThat.of [ToValue α] (search : Search { a // p a })
     (unambiguous := false) : EnumSizedSuchThat α p :=
-  ⟨fun size => { search := search.bind (.pure ·.1), size, view := some toValue, unambiguous }⟩
+  .unproved search unambiguous
 
-@[instance_reducible] def DecOpt.of {p : Prop} (search : Search (PLift p)) : DecOpt p where
+@[instance_reducible] def DecOpt.unproved {p q : Prop} (search : Search (PLift q)) : DecOpt p where
   decOpt fuel :=
     match (search.first (premiseSteps * (min fuel Search.maxBudget + 1).toUInt64) fuel).1 with
     | .ok _ => .ok true
     | .error .exhausted => .ok false
-    | .error .incomplete => .error (.genError "an `Enum` instance is not known to list every value")
+    | .error .incomplete => .error (.genError "the search relied on an `Enum` instance that may miss values")
     | .error _ => .error (.genError "out of fuel")
+
+@[instance_reducible] def DecOpt.of {p : Prop} (search : Search (PLift p)) : DecOpt p := .unproved search
 
 /-- Values from an instance that the user wrote; they carry no proof, so the rule checks them. -/
 def Gen.provided (p : α → Prop) [ArbitrarySizedSuchThat α p] : Gen α := fun s =>

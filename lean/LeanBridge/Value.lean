@@ -1,5 +1,7 @@
 module
 
+public import LeanBridge.Buckets
+
 /-! One untyped view of data, which serves printing, measuring and spotting repeats. -/
 
 @[expose] public section
@@ -91,25 +93,13 @@ partial def hasFunction : Value → Bool
 
 end Value
 
-/-- The values met so far. `Std.HashSet` would add its imports to every user's file. -/
-structure ValueSet where
-  buckets : Array (List (UInt64 × Value)) := .replicate 64 []
-  count : Nat := 0
+abbrev ValueSet := Buckets Value
 
 /-- Adds `value`, and says whether it is new. -/
 def ValueSet.insert (set : ValueSet) (value : Value) : Bool × ValueSet :=
-  let place (buckets : Array (List (UInt64 × Value))) (entry : UInt64 × Value) :=
-    buckets.modify (entry.1.toNat % buckets.size) (entry :: ·)
-  let ⟨buckets, count⟩ := set
   let digest := value.digest
-  if buckets[digest.toNat % buckets.size]!.any fun (d, v) => d == digest && v.same value then
-    (false, ⟨buckets, count⟩)
-  else if value.hasFunction then (true, ⟨buckets, count⟩)
-  else
-    let buckets :=
-      if count < buckets.size then buckets
-      else buckets.foldl (List.foldl place) (.replicate (4 * count) [])
-    (true, ⟨place buckets (digest, value), count + 1⟩)
+  if set.any digest value.same then (false, set)
+  else (true, if value.hasFunction then set else set.add digest value)
 
 class ToValue (α : Type) where
   toValue : α → Value

@@ -1,0 +1,58 @@
+import LeanBridgeExtract.Calls
+
+/-! Whether Lean can decide a premise, and which instances must be derived or assumed first. -/
+
+namespace LeanBridge.Extract
+open Lean Meta
+
+def decidableInstance? (p : Expr) : MetaM (Option Expr) := do
+  try synthInstance? (.app (.const ``Decidable []) p) catch _ => return none
+
+/-- The environment in which instance search falls back on `Classical.propDecidable`. -/
+def lenientEnvironment : MetaM Environment := withoutModifyingEnv do
+  addInstance ``Classical.propDecidable .global 1
+  getEnv
+
+/-- `p` is about a type or relation that is a variable, so its caller can supply the instance. -/
+def assumption? (p : Expr) : ExtractM (Option Code) := do
+  let isAbstract (e : Expr) := do return e.isFVar && (← isStaticType (← inferType e))
+  unless ← isAbstract p.getAppFn <||> p.getAppArgs.anyM isAbstract do return none
+  let split ← splitApplication p
+  let statics ← split.args.toList.takeWhile (·.isFVar) |>.toArray.filterM isAbstract
+  unless statics == split.args.extract 0 statics.size do return none
+  lambdaTelescope (split.head.beta statics) fun values body => do
+    code (← mkForallFVars values (.app (.const ``Decidable []) body))
+
+/-- What would make `p`, a part of a premise that has no instance, decidable. -/
+def need (p : Expr) : ExtractM (Option Json) := do
+  let p := tidy p
+  if let some (type, _, _) := p.eq? then return obj [("equality", ← typeJson type)]
+  if ← isMatcherApp p then return none
+  if let some (split, origin) ← namedCall? p then
+    if [``And, ``Or, ``Exists].any p.isAppOf then return none
+    return obj [("relation", ← callJson split origin)]
+  return (← assumption? p).map fun assumed => obj [("assumption", toJson assumed)]
+
+/-- `needs` lists what deciding `p` takes. It is missing where `p` cannot be decided as a whole. -/
+def decisionFields (p : Expr) : ExtractM (List (String × Json)) := do
+  let found (inst : Expr) (needs : Array Json) := do
+    let usable := inst.replace fun e =>
+      if e.isAppOfArity ``Classical.propDecidable 1 then mkApp (.const ``lcUnreachable [.one]) (.app (.const ``Decidable []) e.appArg!) else none
+    match ← obstacleTo usable with
+    | some obstacle => return [("obstacle", Json.str obstacle)]
+    | none => return [("needs", Json.arr needs)]
+  if let some inst ← decidableInstance? p then
+    unless inst.getUsedConstants.contains ``Classical.propDecidable do return ← found inst #[]
+  let some inst ← withEnv (← read).lenient (decidableInstance? p) | return []
+  let needs ← IO.mkRef (some #[])
+  let collect (e : Expr) : ExtractM Bool := do
+    unless e.isAppOfArity ``Classical.propDecidable 1 do return true
+    let next ← try need e.appArg! catch _ => pure none
+    needs.modify fun needs => do return (← needs).push (← next)
+    return false
+  forEachExpr' inst collect
+  match ← needs.get with
+  | some needs => found inst needs
+  | none => return []
+
+end LeanBridge.Extract

@@ -1,0 +1,151 @@
+import LeanBridgeExtract.Heads
+import LeanBridgeExtract.Runnable
+
+/-! Terms and types as the planner sees them. -/
+
+namespace LeanBridge.Extract
+open Lean Meta
+
+/-- The finite types with an `Ordinal` instance, and the function that numbers each. -/
+def ordinalTypes : List (Name × Name) := [
+  (``Fin, ``Fin.val), (``Char, ``Char.toNat), (``BitVec, ``BitVec.toNat), (``UInt8, ``UInt8.toNat),
+  (``UInt16, ``UInt16.toNat), (``UInt32, ``UInt32.toNat), (``UInt64, ``UInt64.toNat)]
+
+/-- Types whose constructors users never see. -/
+def isPrimitive (type : Name) : Bool :=
+  [``Nat, ``Int, ``String, ``Float, ``Float32, ``USize].contains type || ordinalTypes.any (·.1 == type)
+
+/-- Structures that are taken apart when a rule uses their fields. -/
+def plainStructure? (type : Expr) : MetaM (Option ConstructorVal) := do
+  let some name := (← whnfD type).getAppFn.constName? | return none
+  let env ← getEnv
+  if isPrimitive name || isClass env name then return none
+  let some ctor := getNonRecStructureCtor? env name | return none
+  forallTelescope ctor.type fun fields result => do
+    if ← isProp result <||> (fields.extract ctor.numParams).anyM (isProof ·) then return none
+    return ctor
+
+/-- Whether the instance in `e`, an operator on `Nat` or `Int`, is the standard one. -/
+def hasStandardInstance (e : Expr) (instancePosition : Nat) : MetaM Bool := do
+  let env ← getEnv
+  let inst := e.getArg! instancePosition
+  return !inst.hasFVar && inst.getUsedConstants.all (isFromLeanItself env)
+
+def isNumberType (type : Expr) : MetaM Bool := do
+  let type ← whnfR type
+  return type.isConstOf ``Nat || type.isConstOf ``Int
+
+/-- An arithmetic operator that the planner understands, and its operands. -/
+def arithmetic? (e : Expr) : MetaM (Option (String × Array Expr)) := do
+  let binary (op : String) (a b : Expr) : MetaM _ := do
+    if ← isNumberType (← inferType a) <&&> isNumberType (← inferType b) <&&> hasStandardInstance e 3 then
+      return some (op, #[a, b])
+    return none
+  match_expr e with
+  | HAdd.hAdd _ _ _ _ a b => binary "add" a b
+  | HSub.hSub _ _ _ _ a b => binary "sub" a b
+  | HMul.hMul _ _ _ _ a b => binary "mul" a b
+  | Nat.succ a => return some ("add", #[a, mkNatLit 1])
+  | Neg.neg type _ a =>
+    return if ← isNumberType type <&&> hasStandardInstance e 1 then some ("neg", #[a]) else none
+  | Int.ofNat a => return some ("cast", #[a])
+  | Nat.cast type _ a => return if ← isNumberType type then some ("cast", #[a]) else none
+  | _ =>
+    let isView := ordinalTypes.any fun (_, view) => e.isAppOf view
+    return if isView && !(← inferType e).isForall then some ("ordinal", #[e.appArg!]) else none
+
+def literal? (e type : Expr) : MetaM (Option Json) := do
+  if let .lit (.strVal text) := e then return Json.str text
+  if e.isConstOf ``Nat.zero then return toJson 0
+  if let some n := e.rawNatLit? then return toJson n
+  if let some c ← getCharValue? e then return toJson c.toNat
+  unless ← isNumberType type do return none
+  let some n := e.int? | return none
+  let env ← getEnv
+  return if e.getUsedConstants.all (isFromLeanItself env) then toJson n else none
+
+/-- Sees through instances and abbreviations to the function that does the work. -/
+partial def exposeFunction (e : Expr) : MetaM Expr := do
+  if (← isMatcherApp e) then return e
+  let some name := e.getAppFn.constName? | return e
+  let env ← getEnv
+  if (env.getProjectionFnInfo? name).any (·.fromClass) then
+    let some unfolded ← unfoldProjInst? e | return e
+    exposeFunction unfolded.headBeta
+  else return e
+
+/-- Functions of Lean's own library that are worth running backwards. -/
+def isUnfoldable (e : Expr) : MetaM Bool := do
+  if ← isMatcherApp e then return true
+  let some name := e.getAppFn.constName? | return false
+  let env ← getEnv
+  let some (.defnInfo _) := env.find? name | return false
+  if env.isProjectionFn name then return false
+  if !isFromLeanItself env name then return true
+  return [`List, `Option].contains name.getRoot || [``Array.size, ``Array.isEmpty].contains name
+
+/-- The arguments of a matcher other than the values that it inspects stay in the head. -/
+def matcherFixes (e : Expr) : MetaM (Nat → Bool) := do
+  let some info ← e.getAppFn.constName?.bindM getMatcherInfo? | return fun _ => false
+  return fun i => i < info.getFirstDiscrPos || i ≥ info.getFirstAltPos
+
+/-- A closed term deeper than this is one opaque piece, however it is built. -/
+def maxClosedDepth : UInt32 := 24
+
+mutual
+partial def typeJson (type : Expr) : ExtractM Json := do
+  let type := (← instantiateMVars type).headBeta.cleanupAnnotations
+  if ← isStaticType type <||> isProp type then return obj [("code", toJson (← code type))]
+  let unfolded ← whnfD type
+  let split ← if unfolded.getAppFn.isConst then splitApplication unfolded else splitWhole unfolded
+  let id ← register split.head split.args.size .data
+  return obj [("code", toJson (← code type)), ("id", id), ("args", .arr (← split.args.mapM termJson))]
+
+/-- A constructor applied to its fields, where it can stand in a pattern. -/
+partial def constructorJson? (e : Expr) : ExtractM (Option (List (String × Json))) := do
+  let some ctor ← isConstructorAppCore? e | return none
+  let fields := e.getAppArgs.extract ctor.numParams
+  if isPrimitive ctor.induct then return none
+  if ← fields.anyM fun field => do isProof field <||> isStaticType (← inferType field) then return none
+  let (binders, names) ← forallTelescope ctor.type fun xs _ => do
+    return (← xs.mapM (·.fvarId!.getBinderInfo), ← xs.mapM (·.fvarId!.getUserName))
+  let explicit := (binders.extract ctor.numParams).all (·.isExplicit)
+  let blanks := if explicit then (binders.extract 0 ctor.numParams).countP (·.isExplicit) else ctor.numParams
+  let name ← constantCode ctor.name
+  let text := (if explicit then "" else "@") ++ name.text ++ String.join (.replicate blanks " _")
+  return some [
+    ("ctor", ctor.name.toString), ("head", toJson { name with text }), ("args", .arr (← fields.mapM termJson)),
+    ("fields", toJson ((names.extract ctor.numParams).map (·.eraseMacroScopes.toString)))]
+
+/-- The relation `f args = r`, so that the planner can run the call backwards. -/
+partial def graphJson (e : Expr) : ExtractM (List (String × Json)) := do
+  let call ← exposeFunction e
+  unless e.hasFVar && (← mayUnfold <&&> isUnfoldable call) do return []
+  if (← whnfD (← inferType e)).isForall then return []
+  let wrap (call : Expr) (k : Expr → Array Expr → MetaM Split) := do
+    withLocalDeclD `result (← inferType call) fun result => do k (← mkEq call result) #[result]
+  let split ← splitApplication call wrap (← matcherFixes call)
+  if ← split.args.anyM (isProof ·) then return []
+  let id ← register split.head (split.args.size + 1) .graph (deeper := true)
+  return [("graph", id), ("args", .arr (← split.args.mapM termJson))]
+
+partial def termJson (e : Expr) : ExtractM Json := do
+  let e := (← instantiateMVars e).headBeta.cleanupAnnotations
+  let type ← inferType e
+  let typed (fields : List (String × Json)) := do return obj (("type", ← typeJson type) :: fields)
+  if let .fvar fvar := e then return ← typed [("var", ← variableId fvar)]
+  if let some value ← literal? e type then return ← typed [("literal", value), ("code", toJson (← code e))]
+  if e.hasFVar || e.approxDepth ≤ maxClosedDepth then
+    if let some fields ← constructorJson? e then return ← typed fields
+  let opaqueFields := [("code", toJson (← code e)), ("obstacle", toJson (← obstacleTo e))]
+  if let some (op, args) ← arithmetic? e then
+    return ← typed (("op", op) :: ("args", .arr (← args.mapM termJson)) :: opaqueFields)
+  typed ((← try graphJson e catch _ => pure []) ++ opaqueFields)
+end
+
+def callJson (split : Split) (origin : Origin) (deeper := false) : ExtractM Json := do
+  if ← split.args.anyM (isProof ·) then throwError "it takes a proof as an argument"
+  let args ← split.args.mapM termJson
+  return obj [("id", ← register split.head split.args.size origin deeper), ("args", .arr args)]
+
+end LeanBridge.Extract

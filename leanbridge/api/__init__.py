@@ -1,0 +1,1 @@
+"""The typed Python interface, on which the command line stands."""

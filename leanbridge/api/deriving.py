@@ -1,0 +1,78 @@
+"""`derive`: deciding what to ask for, and bringing the files on disk up to date."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from leanbridge.api import memo
+from leanbridge.api.generated import Existing, Request, sealed
+from leanbridge.api.results import Derivation, Derived, Skipped
+from leanbridge.api.session import RejectedSpec, Session
+from leanbridge.bridge import runtime_text
+from leanbridge.derive.options import PlanOptions
+from leanbridge.errors import InputError
+
+
+def derive(
+    session: Session,
+    specs: Sequence[str],
+    options: PlanOptions | None,
+    *,
+    check: bool,
+    explain: bool,
+    reset: bool,
+) -> Derivation:
+    module = Existing.read(session.source.derived_path)
+    recorded = None if reset else module.request
+    request = _merged(recorded, specs, options, check=check)
+    made = memo.recall(memo.key(session.source, "derive", request, explain))
+    if made is None:
+        try:
+            made = _make(session, request, explain=explain)
+        except RejectedSpec as error:
+            if recorded and not any(error.text in spec for spec in specs):
+                raise InputError(
+                    f"{error}\nThis spec is recorded in {module.path}. `--reset` forgets the recorded specs."
+                ) from None
+            raise
+        memo.remember(memo.key(session.source, "derive", request, explain), made)
+    skipped = tuple(Skipped(**entry) for entry in made["skipped"])
+    runtime = made["runtime"] and Path(made["runtime"])
+    files = [(Existing.read(runtime), sealed(runtime_text(), {}))] if runtime else []
+    outdated = [
+        (file, text) for file, text in [*files, (module, made["text"])] if file.text != text
+    ]
+    for file, text in [] if check else outdated:
+        file.replace(text)
+    return Derivation(
+        module.path,
+        made["text"],
+        "unchanged" if not outdated else "stale" if check else "written",
+        tuple(Derived(**entry) for entry in made["derived"]),
+        skipped,
+        runtime,
+        made["explanation"],
+    )
+
+
+def _merged(
+    recorded: Request | None, specs: Sequence[str], options: PlanOptions | None, *, check: bool
+) -> Request:
+    """New specs add to the recorded ones. Without any, the natural modes do, unless this is a check."""
+    before = recorded or Request()
+    natural = before.natural or not (specs or (check and recorded))
+    return Request(
+        natural,
+        tuple(dict.fromkeys([*before.specs, *map(str.strip, specs)])),
+        options or before.options,
+    )
+
+
+def _make(session: Session, request: Request, *, explain: bool) -> dict[str, Any]:
+    session.start()
+    from leanbridge.api.module import make_module
+
+    made = make_module(session, request, explain=explain)
+    runtime = session.load().runtime_copy
+    return asdict(made) | {"runtime": runtime and str(runtime)}

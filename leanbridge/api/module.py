@@ -1,0 +1,213 @@
+"""The text of a file's derived module, elaborated by Lean before anyone writes it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import cast, get_args
+
+from leanbridge.api.building import build
+from leanbridge.api.generated import Request, sealed
+from leanbridge.api.results import Derived, Skipped
+from leanbridge.api.session import Session, abridged
+from leanbridge.derive.backends import Backend
+from leanbridge.derive.modes import natural_modes
+from leanbridge.derive.options import PlanOptions
+from leanbridge.derive.plan import Mode, Underivable
+from leanbridge.emit import instances
+from leanbridge.emit.emitter import Emitter
+from leanbridge.emit.explain import explanation, spec_text
+from leanbridge.emit.instances import Kind, Target
+from leanbridge.emit.module import commands, module
+from leanbridge.emit.units import Key, Listing, Unit
+from leanbridge.errors import Diagnostic, InputError
+from leanbridge.ir.model import Extract, Position
+
+
+@dataclass(frozen=True)
+class Made:
+    text: str
+    derived: tuple[Derived, ...]
+    skipped: tuple[Skipped, ...]
+    explanation: str | None
+
+
+@dataclass(frozen=True)
+class Wish:
+    target: Target
+    relation: str
+    spec: str
+    recorded_as: str | None = None
+    """The spec as the user gave it, unless this is a natural mode."""
+
+
+def split_kind(spec: str) -> tuple[Kind | None, str]:
+    word, *rest = spec.split(maxsplit=1) or [""]
+    return (cast(Kind, word), rest[0]) if rest and word in get_args(Kind) else (None, spec)
+
+
+def make_module(session: Session, request: Request, *, explain: bool) -> Made:
+    specs = [
+        {"text": text, "arguments": None, "produces": kind != "checker"}
+        for kind, text in map(split_kind, request.specs)
+    ]
+    reply = session.extract(specs, ["relation"] if request.natural else [])
+    loaded = session.load()
+
+    def attempt(emitter: Emitter) -> tuple[Made, Listing, list[Diagnostic]]:
+        session.progress("Planning", 0, None)
+        units, made, targets = _select(session, emitter, request)
+        refuse_unknown_weights(emitter, request.options)
+        private_names = emitter.extract.private_names
+        imports, listing = module(
+            units, loaded.module, loaded.runtime_module, private_names, is_module=loaded.is_module
+        )
+        session.progress("Checking the derived code", 0, None)
+        if loaded.is_module or private_names:
+            diagnostics = session.worker.check_module(imports + listing.text, lint=False)
+        else:
+            # Nothing is hidden from an importing module, so the loaded file can stand in for it.
+            listing = commands(units, f"Derived.{loaded.module}")
+            diagnostics = session.worker.elaborate(listing.text)
+        # A spec that cannot be derived is reported now, and not again at every later run.
+        failed = {s.spec for s in made.skipped} - {d.spec for d in made.derived}
+        kept = replace(
+            request, specs=tuple(s for s in request.specs if split_kind(s)[1] not in failed)
+        )
+        text = sealed(imports + listing.text, kept.record())
+        return (
+            replace(
+                made, text=text, explanation=explanation(emitter, targets) if explain else None
+            ),
+            listing,
+            diagnostics,
+        )
+
+    return build(reply, request.options, attempt)
+
+
+def _wishes(extract: Extract, request: Request) -> Iterator[Wish]:
+    for declaration in extract.outline:
+        for mode in (
+            natural_modes(declaration.entry, extract) if declaration.entry is not None else ()
+        ):
+            text = spec_text(extract.relations[mode.relation], mode)
+            yield from (
+                Wish(Target(kind, mode), declaration.name, text) for kind in _kinds(None, mode)
+            )
+    for spec, goal in zip(request.specs, extract.goals, strict=True):
+        kind, text = split_kind(spec)
+        arity = len(extract.relations[goal.relation].args)
+        mode = instances.simplified(
+            Mode(goal.relation, frozenset(range(arity - goal.outputs, arity))), extract
+        )
+        if kind in ("generator", "enumerator") and not goal.outputs:
+            raise InputError(
+                f"`{abridged(spec)}` has no output. Bind one with `∃`, as in `fun n => ∃ t, P n t`."
+            )
+        name = _relation_name(extract, mode.relation) or text
+        yield from (Wish(Target(each, mode), name, text, spec) for each in _kinds(kind, mode))
+
+
+def _kinds(named: Kind | None, mode: Mode) -> list[Kind]:
+    return [named] if named else ["generator", "enumerator"] if mode.outputs else ["checker"]
+
+
+def _relation_name(extract: Extract, id: int) -> str | None:
+    relation = extract.relations[id]
+    if relation.kind not in ("spec", "connective"):
+        return relation.name
+    atoms = (
+        p.atom for rule in relation.rules for p in rule.premises if p.atom and p.atom.relation > id
+    )
+    return next(filter(None, (_relation_name(extract, atom.relation) for atom in atoms)), None)
+
+
+def _select(
+    session: Session, emitter: Emitter, request: Request
+) -> tuple[dict[Key, Unit], Made, list[Target]]:
+    """The declarations for every wish that can be met, and what became of each."""
+    extract = emitter.extract
+    units: dict[Key, Unit] = {}
+    derived: dict[Target, Derived] = {}
+    skipped = [
+        Skipped(
+            d.name,
+            "all",
+            "",
+            d.problem or "it is not a relation on data",
+            place(session, d.position),
+            False,
+        )
+        for d in extract.outline
+        if d.entry is None
+    ]
+    for wish in _wishes(extract, request):
+        target, relation = wish.target, extract.relations[wish.target.mode.relation]
+        entry = Derived(wish.relation, target.kind, wish.spec)
+        try:
+            if instances.existing_author(target, relation):
+                entry = replace(entry, existing=True)
+            else:
+                units |= emitter.closure([instances.instance(emitter, target)])
+                is_exact = (
+                    target.kind == "checker"
+                    and emitter.planner.backends.of(target.mode) is Backend.EXACT
+                )
+                entry = replace(
+                    entry, proved=instances.is_proved(emitter, target), decidable=is_exact
+                )
+        except Underivable as problem:
+            where = place(session, problem.position or relation.position)
+            skipped.append(
+                Skipped(
+                    wish.relation,
+                    target.kind,
+                    wish.spec,
+                    str(problem),
+                    where,
+                    bool(wish.recorded_as),
+                )
+            )
+        else:
+            derived[target] = entry
+    for id in dict.fromkeys(target.mode.relation for target in derived):
+        for unit in instances.data_instances(emitter, extract.relations[id]):
+            try:
+                units |= emitter.closure([unit])
+            except Underivable as problem:
+                skipped.append(
+                    Skipped(
+                        unit.subject,
+                        str(unit.key[0]),
+                        "",
+                        str(problem),
+                        place(session, unit.position),
+                        False,
+                    )
+                )
+    planned = [target for target, entry in derived.items() if not entry.existing]
+    return units, Made("", tuple(derived.values()), tuple(skipped), None), planned
+
+
+def place(session: Session, position: Position | None) -> str:
+    if position is None:
+        return str(session.source.path)
+    if position.module is None:
+        return f"{session.source.path}:{position.line}:{position.column}"
+    return f"{position.module.replace('.', '/')}.lean:{position.line}:{position.column}"
+
+
+def refuse_unknown_weights(emitter: Emitter, options: PlanOptions) -> None:
+    known = [
+        f"{relation.name}.{rule.name}"
+        for relation in emitter.extract.relations.values()
+        if relation.kind == "inductive"
+        for rule in relation.rules
+    ]
+    for name in options.weights:
+        if name not in known:
+            nearest = get_close_matches(name, known, 1, 0.4)
+            raise InputError(
+                f"there is no rule `{name}` to give a weight to."
+                + "".join(f" Did you mean `{n}`?" for n in nearest)
+            )

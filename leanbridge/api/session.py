@@ -1,0 +1,75 @@
+"""One file and its Lean process, which starts only when something needs it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from leanbridge.bridge import Loaded, Source, Worker
+from leanbridge.errors import InputError
+
+Progress = Callable[[str, int, int | None], None]
+"""Told what is being done, how much of it is done, and how much there is if that is known."""
+
+MAX_TEXT_CHARACTERS = 1_000_000
+
+
+class Session:
+    def __init__(self, source: Source, time_limit: float | None, progress: Progress | None) -> None:
+        self.source = source
+        self.time_limit = time_limit
+        self.progress: Progress = progress or (lambda *_: None)
+        self._worker: Worker | None = None
+
+    @property
+    def worker(self) -> Worker:
+        return self.start()
+
+    def start(self) -> Worker:
+        """Lean begins to load the file, while Python goes on to load the planner."""
+        if self._worker is None:
+            self.progress(f"Loading {self.source.path}", 0, None)
+            self._worker = Worker(self.source, self.time_limit)
+        return self._worker
+
+    def load(self) -> Loaded:
+        return self.worker.load()
+
+    def extract(
+        self, specs: Sequence[dict[str, Any]], outline: Sequence[str] = ()
+    ) -> dict[str, Any]:
+        """Lean's description of the specs. One that Lean rejects is the user's error."""
+        for text in (text for spec in specs for text in (spec["text"], *(spec["arguments"] or ()))):
+            if len(text) > MAX_TEXT_CHARACTERS:
+                raise InputError(
+                    f"a term may have {MAX_TEXT_CHARACTERS:,} characters. Define it in the file instead."
+                )
+            if any("\ud800" <= character <= "\udfff" for character in text):
+                raise InputError(f"{text!a} is not valid UTF-8 text.")
+        self.load()
+        reply = self.worker.extract({"specs": list(specs), "outline": list(outline)})
+        for spec, goal in zip(specs, reply["goals"], strict=True):
+            if "error" in goal:
+                shown = " ".join(
+                    [
+                        f"`{abridged(spec['text'])}`",
+                        *(f"--arg `{abridged(a)}`" for a in spec["arguments"] or ()),
+                    ]
+                )
+                raise RejectedSpec(
+                    spec["text"], f"{self.source.path}: error: in {shown}: {goal['error']}"
+                )
+        return reply
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker = None
+
+
+class RejectedSpec(InputError):
+    def __init__(self, text: str, message: str) -> None:
+        super().__init__(message)
+        self.text = text
+
+
+def abridged(text: str) -> str:
+    return text if len(text) <= 120 else text[:117] + "..."

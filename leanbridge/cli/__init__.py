@@ -1,0 +1,40 @@
+"""The command line: it parses arguments, calls `LeanFile` and prints the result."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from leanbridge.cli.commands import leanbridge
+
+INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    # Planning makes many small objects and no garbage worth the collector's passes.
+    gc.set_threshold(200_000)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(_status())
+
+
+def _status() -> int:
+    try:
+        return int(leanbridge.main(prog_name="leanbridge", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except (KeyboardInterrupt, click.Abort):
+        return INTERRUPTED
+    except Exception as error:
+        from leanbridge.cli.output import report_error
+
+        if os.environ.get("LEANBRIDGE_TRACEBACK"):
+            raise
+        return report_error(error)

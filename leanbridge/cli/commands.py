@@ -1,0 +1,173 @@
+"""The commands. Each imports what it needs when it runs, which keeps `--help` quick."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from leanbridge import __version__
+from leanbridge.cli.options import FILE, NATURAL, common, fuel, plan_options, producing
+from leanbridge.limits import DEFAULT_COUNT, DEFAULT_SIZE
+
+if TYPE_CHECKING:
+    from leanbridge.api.file import LeanFile
+
+FINDING, CANNOT_BE_DONE = 1, 2
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__)
+def leanbridge() -> None:
+    """Proven generators, enumerators and checkers for Lean 4 relations."""
+
+
+@contextmanager
+def _opened(path: Path, options: dict[str, Any]) -> Iterator["LeanFile"]:
+    from leanbridge.api.file import LeanFile
+    from leanbridge.cli.output import refuse_lean_target
+    from leanbridge.cli.progress import progress_display
+
+    refuse_lean_target(options["out"])
+    with (
+        progress_display() as progress,
+        LeanFile(path, time_limit=options["time"], progress=progress) as file,
+    ):
+        yield file
+
+
+@leanbridge.command()
+@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.option(
+    "--spec",
+    "specs",
+    multiple=True,
+    metavar="SPEC",
+    help="A mode to derive, added to those that the module records.",
+)
+@click.option(
+    "--check", is_flag=True, help="Write nothing, and exit with 1 if the module is out of date."
+)
+@click.option("--explain", is_flag=True, help="Show the steps planned for each rule.")
+@click.option("--reset", is_flag=True, help="Forget the specs and options that the module records.")
+@common
+def derive(
+    files: tuple[Path, ...],
+    specs: tuple[str, ...],
+    check: bool,
+    explain: bool,
+    reset: bool,
+    **options: Any,
+) -> int:
+    """Write FILE's derived module: Foo.lean gives Foo/Derived.lean."""
+    from leanbridge.cli import output
+    from leanbridge.errors import InputError
+
+    results, status = [], 0
+    for path in files:
+        try:
+            with _opened(path, options) as file:
+                results.append(
+                    file.derive(
+                        specs,
+                        check=check,
+                        explain=explain,
+                        reset=reset,
+                        options=plan_options(options),
+                    )
+                )
+        except InputError as error:
+            status = output.report_error(error)
+    if results:
+        output.derivations(results, options)
+    if any(skipped.requested for result in results for skipped in result.skipped):
+        return CANNOT_BE_DONE
+    return status or FINDING * any(result.status == "stale" for result in results)
+
+
+@leanbridge.command()
+@producing
+@click.option("--count", type=NATURAL, default=DEFAULT_COUNT, show_default=True, metavar="N")
+@click.option(
+    "--size",
+    type=NATURAL,
+    default=DEFAULT_SIZE,
+    show_default=True,
+    metavar="N",
+    help="A soft budget of constructors.",
+)
+@click.option(
+    "--stats",
+    is_flag=True,
+    help="Show sizes, rule coverage, the distinct share and failed attempts.",
+)
+@common
+def sample(
+    file: Path,
+    spec: str,
+    arguments: tuple[str, ...],
+    count: int,
+    size: int,
+    stats: bool,
+    **options: Any,
+) -> None:
+    """Print random values that satisfy a spec."""
+    from leanbridge.cli import output
+
+    with _opened(file, options) as lean:
+        result = lean.sample(
+            spec,
+            arguments,
+            count=count,
+            size=size,
+            seed=options["seed"],
+            statistics=stats,
+            options=plan_options(options),
+        )
+    output.samples(result, options)
+
+
+@leanbridge.command("enumerate")
+@producing
+@click.option(
+    "--count",
+    type=NATURAL,
+    metavar="N",
+    help=f"How many values. [default: {DEFAULT_COUNT}, or all with --size]",
+)
+@click.option("--size", type=NATURAL, metavar="N", help="The greatest size of a value.")
+@fuel
+@common
+def enumerate_values(
+    file: Path,
+    spec: str,
+    arguments: tuple[str, ...],
+    count: int | None,
+    size: int | None,
+    fuel: int,
+    **options: Any,
+) -> None:
+    """Print the values that satisfy a spec, from small to large."""
+    from leanbridge.cli import output
+
+    with _opened(file, options) as lean:
+        result = lean.enumerate(
+            spec, arguments, count=count, size=size, fuel=fuel, options=plan_options(options)
+        )
+    output.enumeration(result, options)
+
+
+@leanbridge.command()
+@click.argument("file", type=FILE)
+@click.argument("props", nargs=-1, required=True, metavar="PROP...")
+@fuel
+@common
+def check(file: Path, props: tuple[str, ...], fuel: int, **options: Any) -> int:
+    """Decide closed propositions. Exits with 1 unless all of them hold."""
+    from leanbridge.cli import output
+
+    with _opened(file, options) as lean:
+        results = lean.check(props, fuel=fuel, options=plan_options(options))
+    output.verdicts(results, options)
+    return FINDING * any(result.verdict != "holds" for result in results)

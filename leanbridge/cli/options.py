@@ -1,0 +1,119 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from leanbridge.limits import DEFAULT_FUEL, DEFAULT_SECONDS
+
+if TYPE_CHECKING:
+    from leanbridge.derive.options import PlanOptions
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path)
+NATURAL = click.IntRange(min=0)
+
+
+def _all(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _weights(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, int]:
+    pairs = [value.rpartition("=") for value in values]
+    if not all(rule and number.isdecimal() for rule, _, number in pairs):
+        raise click.BadParameter("write RULE=N, as in Bst.node=3")
+    return {rule: int(number) for rule, _, number in pairs}
+
+
+def common(command: Command) -> Command:
+    return _all(
+        click.option(
+            "--score",
+            type=click.Choice(["default", "worst-leaf", "density"]),
+            help="How to rank the orders of a rule's premises.",
+        ),
+        click.option(
+            "--search-limit",
+            type=click.IntRange(min=1),
+            metavar="N",
+            help="Partial orders to try for one rule.",
+        ),
+        click.option(
+            "--weight",
+            multiple=True,
+            callback=_weights,
+            metavar="RULE=N",
+            help="Make a generator try a rule N times as often.",
+        ),
+        click.option(
+            "--time",
+            type=click.FloatRange(min=0, min_open=True),
+            default=DEFAULT_SECONDS,
+            show_default=True,
+            metavar="SECONDS",
+            help="The longest wait for Lean.",
+        ),
+        click.option(
+            "--seed", type=NATURAL, metavar="N", help="Repeat the random choices of a run."
+        ),
+        click.option(
+            "-f", "--format", type=click.Choice(["text", "json"]), default="text", show_default=True
+        ),
+        click.option(
+            "-o",
+            "--out",
+            type=FILE,
+            metavar="PATH",
+            help="Write the report here, not to standard output.",
+        ),
+    )(command)
+
+
+def producing(command: Command) -> Command:
+    return _all(
+        click.argument("file", type=FILE),
+        click.option(
+            "--spec",
+            required=True,
+            metavar="SPEC",
+            help="What to produce, as in 'fun lo hi => ∃ t, Bst lo hi t'.",
+        ),
+        click.option(
+            "--arg",
+            "arguments",
+            multiple=True,
+            metavar="TERM",
+            help="Fills the spec's next `fun` variable.",
+        ),
+    )(command)
+
+
+fuel = click.option(
+    "--fuel",
+    type=NATURAL,
+    default=DEFAULT_FUEL,
+    show_default=True,
+    metavar="N",
+    help="The steps that one search may take.",
+)
+
+
+def plan_options(common: dict[str, Any]) -> "PlanOptions | None":
+    """None if the user chose nothing, so that recorded choices stay."""
+    from leanbridge.derive.options import PlanOptions
+
+    given = {
+        "scoring": common["score"],
+        "search_limit": common["search_limit"],
+        "weights": common["weight"],
+    }
+    chosen = {name: value for name, value in given.items() if value}
+    return PlanOptions(**chosen) if chosen else None

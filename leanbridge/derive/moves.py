@@ -1,0 +1,363 @@
+"""The ways to make progress on a rule when no step is forced, and what each costs.
+
+A cost estimates wasted work: 1 is a call that gives just what is needed, 6 a filter on values
+drawn blindly, and 40 a guess in a search that was meant to be exhaustive.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
+
+from leanbridge.derive.combine import MAX_PARTS, Combiner, equation, has_open_pattern
+from leanbridge.derive.datatypes import ARBITRARY, ENUM, DataTypes
+from leanbridge.derive.linear import NUMERIC, Bound, Constraint, bounds, constraint
+from leanbridge.derive.plan import (
+    Borrow,
+    Density,
+    Draw,
+    Invoke,
+    Member,
+    Mode,
+    Solve,
+    Spread,
+    Underivable,
+)
+from leanbridge.derive.progress import Progress
+from leanbridge.ir.code import Code, cat, fresh_name, hint_of
+from leanbridge.ir.model import Argument, Atom, Extract, Premise, Rule
+from leanbridge.ir.terms import Call, Term, Var, fresh, pattern_variables
+
+CALL_COST = 1.0
+BLIND_DRAW_COST = 4.0
+GUESS_COST = 40.0
+COST_PER_NEW_RULE = 0.12
+"""Each further mode is more code to elaborate, so a relation with many rules keeps to few."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What a caller needs to know about a mode, which may still be being planned."""
+
+    cost: float
+    spread: Spread
+    is_recursive_call: bool = False
+
+
+class Callees(Protocol):
+    extract: Extract
+    types: DataTypes
+    combiner: Combiner
+
+    def outlook(self, mode: Mode) -> Outlook: ...
+    def match_rank(self, mode: Mode, argument: Var) -> int: ...
+    def is_planned(self, mode: Mode) -> bool: ...
+    def is_active(self, relation: int) -> bool: ...
+    def can_decide(self, premise: Premise) -> bool: ...
+    def borrows(self, mode: Mode) -> bool: ...
+    def refills(
+        self, task: "Task", progress: Progress, premises: list[Premise]
+    ) -> Iterator["Move"]: ...
+
+
+@dataclass(frozen=True)
+class Task:
+    """One rule in one mode."""
+
+    planner: Callees
+    rule: Rule
+    mode: Mode
+    exhaustive: bool
+    """The inputs should decide the outcome, so guessing is the last resort."""
+
+
+@dataclass(frozen=True)
+class Move:
+    least_cost: float
+    """What it adds at least, beyond the calls that had to be made anyway."""
+    make: Callable[[Progress], None]
+
+
+def moves(task: Task, progress: Progress, premises: list[Premise]) -> list[Move]:
+    open_ = [premise for premise in premises if not premise.implied]
+    return sorted(
+        [
+            *_members(progress, open_),
+            *_numbers(task, progress, open_),
+            *_inversions(task, progress, open_),
+            *_calls(task, progress, open_),
+            *task.planner.refills(task, progress, open_),
+            *_draws(task, progress, premises),
+        ],
+        key=lambda move: move.least_cost,
+    )
+
+
+def _members(progress: Progress, premises: list[Premise]) -> Iterator[Move]:
+    def make(premise: Premise, element: Term, items: Term, progress: Progress) -> None:
+        (target,) = progress.receivers([element])
+        progress.add(Member(target, items, premise.name), 0.3, Density.PARTIAL)
+        progress.settle(premise)
+        progress.receive([element], [target], max(Spread.FINITE, progress.spread([items.code])))
+
+    for premise in premises:
+        if (shape := premise.shape) and shape.kind == "member" and progress.knows(shape.right):
+            yield Move(0.3, partial(make, premise, shape.left, shape.right))
+
+
+def _graph_premise(call: Call, result: Term) -> Premise:
+    assert call.graph is not None
+    atom = Atom(call.graph, (*call.args, result))
+    return replace(equation(call, result, hint=True), shape=None, atom=atom)
+
+
+def _runs_backwards(extract: Extract, term: Term) -> bool:
+    return (
+        isinstance(term, Call)
+        and term.graph is not None
+        and not extract.relations[term.graph].problem
+    )
+
+
+def _inversions(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
+    """`f xs = v` with `v` known becomes a call to the graph of `f`."""
+
+    def make(premise: Premise, call: Call, result: Term, progress: Progress) -> None:
+        progress.imply([premise])
+        progress.pending.insert(0, _graph_premise(call, result))
+
+    for premise in premises:
+        if (shape := premise.shape) and shape.kind == "equal" and not premise.atom:
+            for call, result in ((shape.left, shape.right), (shape.right, shape.left)):
+                if _runs_backwards(progress.extract, call) and progress.knows(result):
+                    assert isinstance(call, Call)
+                    yield Move(CALL_COST, partial(make, premise, call, result))
+
+
+def _numbers(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
+    extract = progress.extract
+    linear = [(p, c) for p in premises if (c := constraint(p, extract))]
+    for unknown in dict.fromkeys(u for _, c in linear for u in c.form.unknowns):
+        drawable = isinstance(unknown, Var) or _runs_backwards(extract, unknown)
+        if drawable and not progress.knows(unknown) and not progress.unknowns(unknown.type.code):
+            yield _number(task, progress, unknown, linear)
+
+
+def _number(
+    task: Task, progress: Progress, unknown: Term, linear: list[tuple[Premise, Constraint]]
+) -> Move:
+    extract = progress.extract
+    target = unknown if isinstance(unknown, Var) else fresh("n", unknown.type)
+    direct = [
+        (premise, c)
+        for premise, c in linear
+        if [u for u in c.form.unknowns if not progress.knows(u)] == [unknown]
+    ]
+    lows, highs = bounds(
+        unknown,
+        [form for _, c in linear for form in c.inequalities()],
+        progress.knows,
+        lambda term: extract.kind_of(term.type) != "int",
+    )
+    sources = [u.code for bound in lows + highs for u in bound.numerator.unknowns]
+    spread, kind = progress.spread(sources), extract.kind_of(unknown.type)
+    exact = next((c.form for _, c in direct if c.kind == "="), None)
+    step: Solve | Draw
+    # What stands in for a call is drawn even from a range of one, so that it needs no check.
+    if exact and kind != "ordinal" and isinstance(unknown, Var):
+        factor = exact.coefficient(unknown)
+        step = Solve(target, Bound(exact.without(unknown) * (-1 if factor > 0 else 1), abs(factor)))
+        cost, implied, guess = 0.2, [], False
+    else:
+        excluded = [
+            (premise, other)
+            for premise, c in direct
+            if c.kind == "≠" and premise.shape and kind != "ordinal"
+            for one, other in ((premise.shape.left, premise.shape.right), (premise.shape.right, premise.shape.left))
+            if one == unknown
+        ]  # fmt: skip
+        step = Draw(target, tuple(lows), tuple(highs), tuple(term for _, term in excluded))
+        finite = kind == "ordinal" or bool(highs and (lows or kind == "nat"))
+        guess = task.exhaustive and not finite
+        cost = 0.5 if finite and highs else GUESS_COST if guess else 1.0 if direct else 1.5
+        # Bounds that come out of the recursion squeeze each number against the one after it.
+        if any(source.uses & progress.late for source in sources):
+            cost += BLIND_DRAW_COST
+        spread = max(spread, Spread.ONE if exact else Spread.FINITE if finite else Spread.UNBOUNDED)
+        implied = [p for p, c in direct if c.kind != "≠"] + [p for p, _ in excluded]
+
+    def make(progress: Progress) -> None:
+        progress.add(step, cost, Density.PARTIAL if highs else Density.TOTAL)
+        progress.known[target.name] = spread
+        progress.guesses |= guess
+        progress.imply(implied)
+        if isinstance(unknown, Call):
+            progress.pending.insert(0, _graph_premise(unknown, target))
+
+    return Move(cost + (CALL_COST if isinstance(unknown, Call) else 0), make)
+
+
+def _calls(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
+    planner = task.planner
+    callable_ = [
+        (premise, premise.atom)
+        for premise in premises
+        if premise.atom
+        and not all(map(progress.knows, premise.atom.args))
+        and not planner.extract.relations[premise.atom.relation].problem
+    ]
+    groups: list[list[Premise]] = []
+    for premise, atom in callable_:
+        outputs = frozenset(i for i, arg in enumerate(atom.args) if not progress.knows(arg))
+        mode = Mode(atom.relation, outputs)
+        if not _is_typable(planner.extract, mode):
+            continue
+        if not task.exhaustive and planner.borrows(mode):
+            yield Move(-CALL_COST, partial(_borrow, premise, atom, mode))
+            continue
+        novelty = 0 if planner.is_planned(mode) else _novelty(planner.extract, [atom])
+        if not (
+            premise.shape and premise.shape.kind == "member" and outputs <= {len(atom.args) - 2}
+        ):
+            yield Move(novelty, partial(_invoke, task, [premise], atom, mode, novelty))
+        if has_open_pattern(atom, progress.knows):
+            groups.append([premise])
+    for variable in task.rule.variables:
+        if (
+            variable.name not in progress.known
+            and planner.extract.kind_of(variable.type) not in NUMERIC
+        ):
+            sharing = [p for p, atom in callable_ if variable.name in pattern_variables(atom.args)]
+            if len(sharing) > 1 and _is_subject(planner, variable, sharing):
+                groups.append(sharing[:MAX_PARTS])
+    for group in groups:
+        if move := _combination(task, progress, group):
+            yield move
+
+
+def _is_subject(planner: Callees, variable: Var, premises: list[Premise]) -> bool:
+    """Whether each premise takes `variable` apart, unlike a type that two terms merely share."""
+    if variable.type.id is None or not planner.types.is_recursive(variable.type.id):
+        return False
+    atoms = [premise.atom for premise in premises if premise.atom]
+    relations = [atom.relation for atom in atoms]
+    return len(set(relations)) > 1 or all(
+        planner.extract.relations[id].kind != "inductive" or not planner.is_active(id)
+        for id in relations
+    )
+
+
+def _novelty(extract: Extract, atoms: Sequence[Atom]) -> float:
+    return COST_PER_NEW_RULE * sum(len(extract.relations[atom.relation].rules) for atom in atoms)
+
+
+def _is_typable(extract: Extract, mode: Mode) -> bool:
+    """An input cannot have a type that mentions an output."""
+    relation = extract.relations[mode.relation]
+    outputs = {relation.variables[i].name for i in mode.outputs}
+    return all(
+        arg.role == "data" if i in mode.outputs else outputs.isdisjoint(arg.variable.type.code.uses)
+        for i, arg in enumerate(relation.args)
+    )
+
+
+def _combination(task: Task, progress: Progress, premises: list[Premise]) -> Move | None:
+    planner = task.planner
+    atoms = [premise.atom for premise in premises if premise.atom]
+    outline = planner.combiner.outline(atoms, progress.knows)
+    if outline is None:
+        return None
+    parts, arguments, terms = outline
+    novelty = _novelty(planner.extract, atoms) if planner.combiner.is_new(parts) else 0
+    # Where the inputs decide, matching afterwards wastes nothing and keeps the plan decidable.
+    surcharge = novelty + (4 if task.exhaustive else 1)
+
+    def make(arguments: list[Argument], progress: Progress) -> None:
+        relation = planner.combiner.relation(parts, arguments)
+        if relation is None:
+            raise Underivable("its premises cannot be solved together")
+        outputs = frozenset(i for i, term in enumerate(terms) if not progress.knows(term))
+        _invoke(
+            task,
+            premises,
+            Atom(relation, tuple(terms)),
+            Mode(relation, outputs),
+            surcharge,
+            progress,
+        )
+
+    return Move(surcharge, partial(make, arguments))
+
+
+def _receiving(progress: Progress, atom: Atom, mode: Mode) -> tuple[Atom, list[Var]]:
+    arguments = progress.extract.relations[atom.relation].variables
+    hints = [hint_of(arguments[i].name) for i in sorted(mode.outputs)]
+    receivers = progress.receivers(mode.outputs_of(atom.args), hints)
+    filled = iter(receivers)
+    args = tuple(next(filled) if i in mode.outputs else arg for i, arg in enumerate(atom.args))
+    return Atom(atom.relation, args), receivers
+
+
+def _borrow(premise: Premise, atom: Atom, mode: Mode, progress: Progress) -> None:
+    call, receivers = _receiving(progress, atom, mode)
+    progress.add(Borrow(mode, call), -CALL_COST, Density.PARTIAL)
+    progress.imply([premise])
+    progress.receive(mode.outputs_of(atom.args), receivers, Spread.UNBOUNDED)
+
+
+def _invoke(
+    task: Task,
+    premises: list[Premise],
+    atom: Atom,
+    mode: Mode,
+    surcharge: float,
+    progress: Progress,
+) -> None:
+    outlook = task.planner.outlook(mode)
+    call, receivers = _receiving(progress, atom, mode)
+    wanted = mode.outputs_of(atom.args)
+    cost = CALL_COST * len(premises) + surcharge + outlook.cost
+    results = pattern_variables(task.mode.outputs_of(task.rule.conclusion))
+    if outlook.spread == Spread.UNBOUNDED and results.isdisjoint(pattern_variables(wanted)):
+        cost += GUESS_COST / 2 if task.exhaustive else 2
+    has_proofs = progress.extract.relations[mode.relation].has_proofs
+    proof = premises[0].name if len(premises) == 1 and has_proofs else fresh_name("h")
+    progress.add(Invoke(mode, call, proof), cost, Density.PARTIAL)
+    for index, premise in enumerate(premises):
+        if not has_proofs and not premise.hint:
+            progress.imply([premise])
+        elif len(premises) == 1 or premise.hint:
+            progress.settle(premise)
+        else:
+            path = ".2" * index + (".1" if index < len(premises) - 1 else "")
+            progress.settle(premise, cat(Code.variable(proof), path))
+    inputs = progress.spread(arg.code for arg in mode.inputs_of(atom.args))
+    progress.receive(wanted, receivers, max(inputs, outlook.spread))
+    if outlook.is_recursive_call:
+        progress.late |= pattern_variables(wanted)
+
+
+def can_draw(planner: Callees, variable: Var) -> bool:
+    return any(planner.types.supports(cls, variable.type) for cls in (ARBITRARY, ENUM))
+
+
+def _draws(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
+    planner = task.planner
+    wanted = frozenset().union(*(progress.unknowns(premise.code) for premise in premises))
+
+    def make(variable: Var, cost: float, finite: bool, progress: Progress) -> None:
+        progress.add(Draw(variable), cost)
+        progress.known[variable.name] = Spread.FINITE if finite else Spread.UNBOUNDED
+        progress.guesses |= task.exhaustive and not finite
+
+    for variable in task.rule.variables:
+        if (
+            variable.name in wanted
+            and not progress.unknowns(variable.type.code)
+            and can_draw(planner, variable)
+        ):
+            finite = planner.types.is_finite(variable.type)
+            cost = 1.2 if finite else GUESS_COST if task.exhaustive else BLIND_DRAW_COST
+            if planner.extract.kind_of(variable.type) == "function":
+                cost += GUESS_COST
+            yield Move(cost, partial(make, variable, cost, finite))

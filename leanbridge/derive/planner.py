@@ -1,0 +1,235 @@
+"""Planning modes on demand, each once, together with the modes that they turn out to need."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from statistics import mean
+
+from leanbridge.derive.backends import Backend, Backends
+from leanbridge.derive.combine import Combiner
+from leanbridge.derive.contradiction import contradictory
+from leanbridge.derive.datatypes import EQUALITY, DataTypes
+from leanbridge.derive.determinism import Determinism
+from leanbridge.derive.expand import expand
+from leanbridge.derive.moves import GUESS_COST, Move, Outlook, Task
+from leanbridge.derive.options import PlanOptions
+from leanbridge.derive.plan import Density, GiveUp, Mode, Plan, RulePlan, Spread, Underivable
+from leanbridge.derive.progress import Progress
+from leanbridge.derive.schedule import schedule
+from leanbridge.derive.shapes import Shapes
+from leanbridge.ir.model import Extract, Premise, Relation, Rule
+from leanbridge.ir.terms import Var, pattern_variables
+
+MAX_MODES = 1500
+MAX_NESTING = 60
+
+
+class Planner:
+    """Plans for exhaustive search. `for_generators` gives the planner for random generation."""
+
+    def __init__(
+        self,
+        extract: Extract,
+        options: PlanOptions | None = None,
+        *,
+        tolerant: bool = False,
+        inexact: frozenset[str] = frozenset(),
+    ) -> None:
+        """A `tolerant` planner gives up on a rule at run time rather than on its relation now.
+
+        The relations named in `inexact` get no decision procedure, only a search.
+        """
+        self.inexact = inexact
+        self.extract = extract
+        self.options = options or PlanOptions()
+        self.types = DataTypes(extract)
+        self.combiner = Combiner(extract)
+        self.determinism = Determinism(extract)
+        self.shapes = Shapes(extract)
+        self.backends = Backends(self)
+        self.exhaustive: Planner = self
+        self._tolerant = tolerant
+        self._plans: dict[Mode, Plan] = {}
+        self._failures: dict[Mode, Underivable] = {}
+        self._active: list[Mode] = []
+        self._attempts = 0
+        self._random_differs = False
+
+    def for_generators(self) -> "Planner":
+        other = Planner.__new__(Planner)
+        other.__dict__ = self.__dict__ | {"_plans": {}, "_failures": {}, "_active": []}
+        other.backends = Backends(other)
+        return other
+
+    @property
+    def is_random(self) -> bool:
+        return self.exhaustive is not self
+
+    def plan(self, mode: Mode) -> Plan:
+        if mode in self._failures:
+            raise self._failures[mode]
+        if mode not in self._plans:
+            self._plans[mode] = self._shared_plan(mode) or self._new_plan(mode)
+        return self._plans[mode]
+
+    def _shared_plan(self, mode: Mode) -> Plan | None:
+        """Generators reuse the exhaustive plans, until some choice turns up that only they have."""
+        if not self.is_random:
+            return None
+        try:
+            plan = self.exhaustive.plan(mode)
+        except Underivable:
+            if mode.outputs and self.exhaustive._random_differs:
+                return None
+            raise
+        return None if mode.outputs and self.exhaustive._random_differs else plan
+
+    def _new_plan(self, mode: Mode) -> Plan:
+        relation = self.extract.relations[mode.relation]
+        self._attempts += 1
+        if self._attempts > MAX_MODES or len(self._active) > MAX_NESTING:
+            raise Underivable(
+                "planning it takes more modes than the limit",
+                "Derive fewer specs at a time.",
+                f"`{relation.label}`",
+            )
+        finished = set(self._plans)
+        self._active.append(mode)
+        try:
+            return self._plan_rules(mode, relation)
+        except Underivable as failure:
+            # Plans made meanwhile may count on this one.
+            self._plans = {m: plan for m, plan in self._plans.items() if m in finished}
+            self.backends.keep_only(finished)
+            self._failures[mode] = failure
+            raise
+        finally:
+            self._active.pop()
+
+    def _plan_rules(self, mode: Mode, relation: Relation) -> Plan:
+        if relation.problem:
+            raise Underivable(relation.problem, "", f"`{relation.label}`", relation.position)
+        exhaustive = not mode.outputs or self.shapes.is_input_driven(mode)
+        inputs = tuple(v for i, v in enumerate(relation.variables) if i not in mode.outputs)
+        planned, impossible = [], []
+        for source in self.shapes.rules_for(mode, linear=not self.is_random):
+            for rule in expand(
+                source, self.extract, lambda r, p: self._unfolds(mode, exhaustive, r, p)
+            ):
+                if mode.outputs and contradictory(rule.premises, self.extract):
+                    impossible.append(rule)
+                else:
+                    planned.append(
+                        self._plan_rule(Task(self, rule, mode, exhaustive), inputs, relation)
+                    )
+        costs = [rule.cost for rule in planned] or [0]
+        cost = (max(costs) if self.options.scoring == "worst-leaf" else mean(costs)) / 2
+        cost += GUESS_COST / 2 * any(rule.guesses for rule in planned)
+        spread = max([Spread.FINITE, *(rule.spread for rule in planned)])
+        if self._is_functional(mode):
+            spread = Spread.ONE
+        return Plan(mode, relation, tuple(planned), tuple(impossible), cost, spread)
+
+    def _plan_rule(self, task: Task, inputs: tuple[Var, ...], relation: Relation) -> RulePlan:
+        try:
+            return schedule(task, inputs, self.options)
+        except Underivable as failure:
+            rule = task.rule
+            if not failure.where and relation.kind in ("inductive", "data") and rule.name:
+                failure = replace(
+                    failure, where=f"rule `{relation.name}.{rule.name}`", position=rule.position
+                )
+            elif not failure.where and relation.kind in ("definition", "test", "graph"):
+                failure = replace(failure, where=f"`{relation.name}`", position=relation.position)
+            if not self._tolerant:
+                raise failure from None
+            return RulePlan(rule, (GiveUp(failure),), (Density.CHECKING,), {}, (), 10 * GUESS_COST)
+
+    def _unfolds(self, mode: Mode, exhaustive: bool, rule: Rule, premise: Premise) -> bool:
+        assert premise.atom
+        id = premise.atom.relation
+        relation = self.extract.relations[id]
+        if self.shapes.is_recursive(id) or relation.kind == "graph" or relation.instances:
+            return False
+        is_named = relation.kind in ("inductive", "definition")
+        is_whole_spec = (
+            self.extract.relations[mode.relation].kind == "spec" and len(rule.premises) == 1
+        )
+        if (relation.kind == "inductive" and len(relation.rules) != 1) or (
+            is_named and is_whole_spec
+        ):
+            return False
+        if premise.shape and premise.shape.kind == "member" and not mode.outputs:
+            return False
+        if not self.can_decide(premise):
+            return not is_named or bool(mode.outputs)
+        given = pattern_variables(mode.inputs_of(rule.conclusion))
+        for other in rule.premises if exhaustive else ():
+            if (
+                other is not premise
+                and other.atom
+                and self.shapes.is_recursive(other.atom.relation)
+            ):
+                given |= pattern_variables(other.atom.args)
+        own = {variable.name for variable in rule.variables}
+        return bool(premise.code.uses & own - given)
+
+    def _is_functional(self, mode: Mode) -> bool:
+        arity = len(self.extract.relations[mode.relation].args)
+        given = frozenset(range(arity)) - mode.outputs
+        return not mode.outputs or self.determinism.is_functional(mode.relation, given)
+
+    def outlook(self, mode: Mode) -> Outlook:
+        if self.is_random and not mode.outputs:
+            return self.exhaustive.outlook(mode)
+        if mode not in self._active:
+            plan = self.plan(mode)
+            return Outlook(plan.cost, plan.spread, self.is_active(mode.relation))
+        if self._is_functional(mode):
+            return Outlook(0, Spread.ONE, is_recursive_call=True)
+        grows = not self.shapes.is_input_driven(mode) and self.shapes.builds_outputs(mode)
+        return Outlook(0, Spread.UNBOUNDED if grows else Spread.FINITE, is_recursive_call=True)
+
+    def is_planned(self, mode: Mode) -> bool:
+        return mode in self._plans or mode in self._active
+
+    def is_finished(self, mode: Mode) -> bool:
+        return mode not in self._active
+
+    def is_active(self, relation: int) -> bool:
+        """Whether a call to the relation is a recursive one."""
+        return bool(self._active) and self.shapes.are_mutual(self._active[-1].relation, relation)
+
+    def match_rank(self, mode: Mode, argument: Var) -> int:
+        return self.shapes.match_order(mode.relation).index(argument.name)
+
+    def can_decide(self, premise: Premise) -> bool:
+        needs = premise.needs
+        return (
+            needs is not None
+            and all(self.types.supports(EQUALITY, type) for type in needs.equalities)
+            and all(self.exhaustive.is_decidable(atom.relation) for atom in needs.relations)
+        )
+
+    def is_decidable(self, relation: int) -> bool:
+        """Whether a `Decidable` instance can be derived for it, without help from its caller."""
+        mode = Mode(relation)
+        if mode in self._active or self.is_active(relation):
+            return False
+        try:
+            self.plan(mode)
+        except Underivable:
+            return False
+        return self.backends.is_settled(mode) and self.backends.of(mode) is Backend.EXACT
+
+    def borrows(self, mode: Mode) -> bool:
+        """Whether the user has an instance for the mode, which then wins."""
+        relation = self.extract.relations[mode.relation]
+        written = Counter(
+            i.kind for i in relation.instances if (i.outputs, i.author) == (mode.outputs, "user")
+        )
+        self.exhaustive._random_differs |= bool(written)
+        return bool(written["generator" if self.is_random else "enumerator"])
+
+    def refills(self, task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
+        return iter(())

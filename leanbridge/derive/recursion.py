@@ -1,0 +1,68 @@
+"""How the recursive calls of a group of plans get smaller, if they do."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice, product
+
+from leanbridge.derive.plan import Invoke, Mode, Plan, Refute, RulePlan
+from leanbridge.ir.terms import is_inside, pattern_parts
+
+MAX_ASSIGNMENTS = 512
+
+Principals = Mapping[Mode, int | None]
+"""For each mode, the input that its recursion is measured by."""
+
+
+def recursive_calls(rule: RulePlan, group: Principals) -> list[Invoke | Refute]:
+    return [call for call in rule.calls if call.mode in group]
+
+
+def shrinks(plan: Plan, rule: RulePlan, call: Invoke | Refute, principals: Principals) -> bool:
+    own, callee = principals[plan.mode], principals[call.mode]
+    return (
+        own is not None
+        and callee is not None
+        and is_inside(call.atom.args[callee], rule.rule.conclusion[own])
+    )
+
+
+def keeps_size(plan: Plan, rule: RulePlan, call: Invoke | Refute, principals: Principals) -> bool:
+    own, callee = principals[plan.mode], principals[call.mode]
+    return (
+        own is not None
+        and callee is not None
+        and call.atom.args[callee] == rule.rule.conclusion[own]
+    )
+
+
+def is_productive(plan: Plan, rule: RulePlan, call: Invoke | Refute) -> bool:
+    """Whether the rule's output is larger than the call's, so that no answer can derive itself."""
+    results = plan.mode.outputs_of(rule.rule.conclusion)
+    return any(
+        is_inside(part, whole) for part in call.mode.outputs_of(call.atom.args) for whole in results
+    )
+
+
+def principals(plans: Sequence[Plan]) -> Principals:
+    """The choice of inputs under which the most recursive calls shrink; data before numbers."""
+
+    def candidates(plan: Plan) -> list[int | None]:
+        matched = [
+            i
+            for i in range(len(plan.relation.args))
+            if i not in plan.mode.outputs
+            and any(pattern_parts(rule.rule.conclusion[i]) for rule in plan.rules)
+        ]
+        matched.sort(key=lambda i: plan.relation.variables[i].type.code.text in ("Nat", "ℕ"))
+        return [*matched] or [None]
+
+    def shrinking(choice: Principals) -> int:
+        return sum(
+            shrinks(plan, rule, call, choice)
+            for plan in plans
+            for rule in plan.rules
+            for call in recursive_calls(rule, choice)
+        )
+
+    choices = islice(product(*map(candidates, plans)), MAX_ASSIGNMENTS)
+    modes = [plan.mode for plan in plans]
+    return max((dict(zip(modes, choice, strict=True)) for choice in choices), key=shrinking)

@@ -1,0 +1,294 @@
+"""Ordering the premises of one rule, by branch and bound."""
+
+from dataclasses import replace
+
+from leanbridge.derive.moves import CALL_COST, Task, can_draw, moves
+from leanbridge.derive.options import PlanOptions
+from leanbridge.derive.plan import (
+    Compute,
+    Density,
+    Draw,
+    Invoke,
+    Mode,
+    Refute,
+    Require,
+    RulePlan,
+    Spread,
+    Underivable,
+)
+from leanbridge.derive.progress import Progress
+from leanbridge.ir.code import Code, cat, fresh_name
+from leanbridge.ir.model import Needs, Premise
+from leanbridge.ir.terms import Call, Ctor, Lit, Term, Var, subterms
+
+FILTER_COST = {Spread.ONE: 0.0, Spread.FINITE: 2.0, Spread.UNBOUNDED: 6.0}
+EQUATION_FACTOR = 3
+"""An equation lets far fewer values through than most tests."""
+UNPROVED_COST = 5.0
+
+Score = tuple[float, ...]
+
+
+def schedule(task: Task, inputs: tuple[Var, ...], options: PlanOptions) -> RulePlan:
+    rule = task.rule
+    if rule.problem:
+        raise Underivable(rule.problem, "Restate the rule, or write the instance by hand.")
+    _refuse_unrunnable(task)
+    start = Progress(
+        task.planner.extract, list(rule.premises), {v.name: Spread.ONE for v in inputs}
+    )
+    # The argument with the most structure comes first: rules are told apart by it.
+    pairs = sorted(
+        zip(task.mode.inputs_of(rule.conclusion), inputs, strict=True),
+        key=lambda pair: task.planner.match_rank(task.mode, pair[1]),
+    )
+    start.match_inputs([term for term, _ in pairs], [variable for _, variable in pairs])
+    best = _Search(task, options).run(start)
+    return RulePlan(
+        rule,
+        tuple(best.steps),
+        tuple(best.densities),
+        best.aliases,
+        tuple(best.casts),
+        best.cost,
+        max(best.known.values(), default=Spread.ONE),
+        best.guesses,
+    )
+
+
+def _refuse_unrunnable(task: Task) -> None:
+    terms: list[Term] = list(task.rule.conclusion)
+    for premise in task.rule.premises:
+        if premise.obstacle:
+            raise Underivable(
+                f"the premise `{premise.code.render()}` cannot be run: {premise.obstacle}"
+            )
+        terms += [arg for atom in (premise.atom, premise.opposite) if atom for arg in atom.args]
+        terms += [premise.shape.left, premise.shape.right] if premise.shape else []
+    for term in (part for term in terms for part in subterms(term)):
+        if isinstance(term, Call) and term.obstacle:
+            raise Underivable(f"`{term.code.render()}` cannot be run: {term.obstacle}")
+
+
+class _Search:
+    def __init__(self, task: Task, options: PlanOptions) -> None:
+        self.task = task
+        self.scoring = options.scoring
+        self.visits_left = options.search_limit
+        self.best: Progress | None = None
+        self.failure: Underivable | None = None
+        self.seen: dict[tuple[frozenset[str], ...], Score] = {}
+
+    def run(self, start: Progress) -> Progress:
+        self.visit(start)
+        if self.best is None:
+            assert self.failure
+            raise self.failure
+        return self.best
+
+    def score(self, progress: Progress, extra: float = 0) -> Score:
+        """Never more than the score of any plan that starts with `progress`."""
+        relations = progress.extract.relations
+        calls = sum(
+            not p.implied and p.needs != Needs() and relations[p.atom.relation].kind == "inductive"
+            for p in progress.pending
+            if p.atom
+        )
+        total = round(progress.cost + extra + CALL_COST * calls, 6)
+        if self.scoring == "worst-leaf":
+            return (progress.worst, total)
+        if self.scoring == "density":
+            return (max(progress.densities, default=Density.TOTAL), total)
+        return (total,)
+
+    def is_hopeless(self, progress: Progress, extra: float = 0) -> bool:
+        return self.best is not None and (
+            self.visits_left <= 0 or self.score(progress, extra) >= self.score(self.best)
+        )
+
+    def visit(self, progress: Progress) -> None:
+        self.visits_left -= 1
+        try:
+            _take_forced_steps(self.task, progress)
+            if not progress.pending:
+                _draw_the_rest(self.task, progress)
+        except Underivable as failure:
+            self.failure = self.failure or failure
+            return
+        if self.is_hopeless(progress) or self.was_reached_as_cheaply(progress):
+            return
+        if not progress.pending:
+            self.best = progress
+            return
+        premises = _first_component(self.task, progress)
+        for move in moves(self.task, progress, premises):
+            if self.is_hopeless(progress, move.least_cost) or self.visits_left < -2000:
+                break
+            after = progress.copy()
+            try:
+                move.make(after)
+            except Underivable as failure:
+                self.failure = self.failure or failure
+            else:
+                self.visit(after)
+        self.failure = self.failure or _stuck(self.task, progress, premises[0])
+
+    def was_reached_as_cheaply(self, progress: Progress) -> bool:
+        own = {variable.name for variable in self.task.rule.variables}
+        key = (
+            frozenset(f"{p.code.text}{p.implied}" for p in progress.pending),
+            frozenset(
+                f"{name}{spread}{name in progress.late}"
+                for name, spread in progress.known.items()
+                if name in own
+            ),
+        )
+        score = self.score(progress)
+        if key in self.seen and self.seen[key] <= score:
+            return True
+        self.seen[key] = score
+        return False
+
+
+def _first_component(task: Task, progress: Progress) -> list[Premise]:
+    """Premises linked by unknowns. Others cannot affect them, so their order need not be searched."""
+
+    def recurs(premise: Premise) -> bool:
+        return premise.atom is not None and task.planner.is_active(premise.atom.relation)
+
+    # Whatever may fail should do so before the recursion has spent the budget.
+    component = [min(progress.pending, key=recurs)]
+    unknowns = progress.unknowns(component[0].code)
+    while True:
+        linked = [
+            p
+            for p in progress.pending
+            if p.name in unknowns or not unknowns.isdisjoint(p.code.uses)
+        ]
+        if len(linked) <= len(component) and component[0] in linked:
+            return linked
+        component = linked
+        unknowns = unknowns.union(*(progress.unknowns(premise.code) for premise in linked))
+
+
+def _take_forced_steps(task: Task, progress: Progress) -> None:
+    """Tests and computations cannot be done better later. The cheap ones go first."""
+    while True:
+        ready = [premise for premise in progress.pending if not progress.unknowns(premise.code)]
+        if needless := [p for p in ready if _is_needless(task, p)]:
+            for premise in needless:
+                progress.settle(premise)
+        elif simple := [p for p in ready if _is_decided_whole(task, p)]:
+            for premise in sorted(simple, key=lambda premise: premise.implied):
+                progress.add(Require(premise), *_filter_cost(progress, premise))
+                progress.settle(premise)
+        elif not any(_compute(progress, premise) for premise in progress.pending):
+            if not ready:
+                return
+            _check_by_rules(task, progress, ready[0])
+
+
+def _is_needless(task: Task, premise: Premise) -> bool:
+    """An implied premise is checked only for its proof. A search skips no excluded number."""
+    has_proofs = task.planner.extract.relations[task.mode.relation].has_proofs
+    is_used = any(premise.name in term.code.uses for term in task.rule.conclusion)
+    is_exclusion = premise.shape is not None and premise.shape.kind == "differ"
+    return premise.implied and not (has_proofs and not premise.hint or is_used or is_exclusion)
+
+
+def _is_decided_whole(task: Task, premise: Premise) -> bool:
+    is_bare_call = premise.needs is not None and premise.atom in premise.needs.relations
+    return not is_bare_call and task.planner.can_decide(premise)
+
+
+def _filter_cost(progress: Progress, premise: Premise) -> tuple[float, Density]:
+    if premise.implied:
+        return 0, Density.TOTAL
+    spread = progress.spread([premise.code])
+    shape = premise.shape
+    is_equation = shape is not None and shape.kind == "equal" and not _is_truth_value(shape.right)
+    cost = FILTER_COST[spread] * (
+        EQUATION_FACTOR if is_equation or premise.hint and premise.atom else 1
+    )
+    if shape and shape.kind == "differ":
+        cost /= 4
+    return cost, Density.CHECKING if spread else Density.PARTIAL
+
+
+def _is_truth_value(term: Term) -> bool:
+    return isinstance(term, Ctor) and term.name in ("Bool.true", "Bool.false")
+
+
+def _compute(progress: Progress, premise: Premise) -> bool:
+    """Solves `known = pattern` by matching."""
+    shape = premise.shape
+    if not shape or shape.kind != "equal" or premise.name in progress.casts:
+        return False
+    for value, pattern in ((shape.left, shape.right), (shape.right, shape.left)):
+        if (
+            progress.knows(value)
+            and not progress.knows(pattern)
+            and not isinstance(pattern, Call | Lit)
+        ):
+            (target,) = progress.receivers([pattern])
+            proof = premise.name if value is shape.left else fresh_name("h")
+            progress.add(Compute(value, target, proof))
+            progress.settle(
+                premise, None if value is shape.left else cat(Code.variable(proof), ".symm")
+            )
+            progress.receive([pattern], [target], progress.spread([value.code]))
+            return True
+    return False
+
+
+def _check_by_rules(task: Task, progress: Progress, premise: Premise) -> None:
+    cost, density = _filter_cost(progress, premise)
+    atom = premise.atom or premise.opposite
+    if atom is None or premise.name in progress.casts:
+        raise _undecidable(task, premise)
+    mode = Mode(atom.relation)
+    cost += CALL_COST + task.planner.outlook(mode).cost
+    if premise.atom:
+        progress.add(Invoke(mode, atom, premise.name), cost, density)
+    else:
+        progress.add(Refute(mode, atom), cost + UNPROVED_COST, density)
+    progress.settle(premise)
+
+
+def _undecidable(task: Task, premise: Premise) -> Underivable:
+    text = premise.code.render()
+    if premise.shape and premise.shape.kind in ("equal", "differ"):
+        type = premise.shape.left.type.code.render()
+        return Underivable(
+            f"it would have to decide `{text}`, and `{type}` has no decidable equality",
+            "Choose a mode in which that value is an output, or add a `DecidableEq` instance.",
+        )
+    return Underivable(
+        f"the premise `{text}` is not decidable and has no rules",
+        "Give it a `Decidable` instance, or state it as an inductive relation.",
+    )
+
+
+def _stuck(task: Task, progress: Progress, premise: Premise) -> Underivable:
+    unknowns = progress.unknowns(premise.code)
+    variable = next((v for v in task.rule.variables if v.name in unknowns), None)
+    failure = _undrawable(variable) if variable else Underivable("no order of its premises works")
+    return replace(failure, reason=f"in the premise `{premise.code.render()}`, {failure.reason}")
+
+
+def _undrawable(variable: Var) -> Underivable:
+    type = variable.type.code.render()
+    return Underivable(
+        f"nothing fixes `{variable.code.render()}`, and values of `{type}` cannot be made",
+        f"Make it an input, or give `{type}` instances of `LeanBridge.Arbitrary` and `LeanBridge.Enum`.",
+    )
+
+
+def _draw_the_rest(task: Task, progress: Progress) -> None:
+    for variable in task.rule.variables:
+        if variable.name not in progress.known:
+            if not can_draw(task.planner, variable):
+                raise _undrawable(variable)
+            progress.add(Draw(variable), 0.1)
+            finite = task.planner.types.is_finite(variable.type)
+            progress.known[variable.name] = Spread.FINITE if finite else Spread.UNBOUNDED

@@ -1,0 +1,171 @@
+"""What the form of a relation's rules says about it, before any of them is planned."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import networkx as nx
+
+from leanbridge.derive.plan import Mode
+from leanbridge.ir.model import Atom, Extract, Relation, Rule
+from leanbridge.ir.terms import Ctor, Var, is_inside, pattern_parts
+
+
+class Shapes:
+    def __init__(self, extract: Extract) -> None:
+        self._extract = extract
+        self._orders: dict[int, list[str]] = {}
+        self._driven: dict[Mode, bool] = {}
+        self._single_steps: dict[int, int] = {}
+
+    @cached_property
+    def _graph(self) -> "nx.DiGraph[int]":
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        for id, relation in self._extract.relations.items():
+            graph.add_node(id)
+            graph.add_edges_from((id, atom.relation) for atom in _atoms(relation))
+        return graph
+
+    @cached_property
+    def _groups(self) -> dict[int, frozenset[int]]:
+        components = map(frozenset, nx.strongly_connected_components(self._graph))
+        return {id: component for component in components for id in component}
+
+    def reachable(self, relation: int) -> list[int]:
+        """The relation and all that its rules call, directly or not."""
+        found = {relation: None}
+        for atom in _atoms(self._extract.relations[relation]):
+            below = (
+                nx.descendants(self._graph, atom.relation) if atom.relation in self._graph else ()
+            )
+            found |= dict.fromkeys([atom.relation, *sorted(below)])
+        return list(found)
+
+    def is_recursive(self, id: int) -> bool:
+        """Whether unfolding it could go on for ever. A connective on a cycle may be unfolded."""
+        relation = self._extract.relations[id]
+        if any(atom.relation == id for atom in _atoms(relation)):
+            return True
+        return len(self._groups.get(id, ())) > 1 and relation.kind != "connective"
+
+    def are_mutual(self, caller: int, callee: int) -> bool:
+        if caller in self._groups:
+            return callee in self._groups[caller]
+        # The planner made the caller, from the relations that its rules call.
+        made = self._extract.relations[caller]
+        return callee == caller or any(
+            a.relation == callee and self.is_recursive(callee) for a in _atoms(made)
+        )
+
+    def match_order(self, id: int) -> list[str]:
+        """The arguments, those first that tell most rules apart."""
+        if id not in self._orders:
+            relation = self._extract.relations[id]
+            rules = [rule for rule in relation.rules if not rule.problem]
+
+            def rank(index: int) -> tuple[int, int]:
+                heads = {t.name for rule in rules if isinstance(t := rule.conclusion[index], Ctor)}
+                shrunk = sum(
+                    is_inside(atom.args[index], rule.conclusion[index])
+                    for rule in rules
+                    for atom in _rule_atoms(rule)
+                    if atom.relation == id
+                )
+                return (-len(heads), -shrunk)
+
+            indices = sorted(range(len(relation.args)), key=rank)
+            self._orders[id] = [relation.variables[i].name for i in indices]
+        return self._orders[id]
+
+    def is_input_driven(self, mode: Mode) -> bool:
+        """Whether every recursive premise is about a part of one and the same input."""
+        if mode not in self._driven:
+            relation = self._extract.relations[mode.relation]
+            calls = [
+                (rule, atom)
+                for rule in relation.rules
+                for atom in _rule_atoms(rule)
+                if self.are_mutual(mode.relation, atom.relation)
+            ]
+            self._driven[mode] = bool(calls) and any(
+                i not in mode.outputs
+                and self._extract.kind_of(variable.type) == "data"
+                and all(_descends(atom, mode.relation, rule, i) for rule, atom in calls)
+                for i, variable in enumerate(relation.variables)
+            )
+        return self._driven[mode]
+
+    def builds_outputs(self, mode: Mode) -> bool:
+        """Whether some rule wraps the output of a premise in a constructor."""
+        return any(
+            is_inside(arg, result)
+            for rule in self._extract.relations[mode.relation].rules
+            for atom in _rule_atoms(rule)
+            for arg in atom.args
+            for result in mode.outputs_of(rule.conclusion)
+        )
+
+    def rules_for(self, mode: Mode, *, linear: bool) -> tuple[Rule, ...]:
+        """The rules; if `linear`, with one side of a transitivity rule limited to the others.
+
+        Any chain can be bracketed to one side, and a search then meets each chain once.
+        """
+        relation = self._extract.relations[mode.relation]
+        chains = [rule for rule in relation.rules if _is_transitivity(rule, mode.relation)]
+        if not linear or len(chains) != 1:
+            return relation.rules
+        (chain,) = chains
+        if mode.relation not in self._single_steps:
+            others = tuple(rule for rule in relation.rules if rule is not chain)
+            single = replace(relation, stem=f"{relation.stem}Step", rules=others, instances=())
+            self._single_steps[mode.relation] = self._extract.add(single)
+        # The call that keeps the given end stays recursive, so that one table serves the chain.
+        kept = next(
+            (
+                p
+                for p in chain.premises
+                if p.atom and mode.inputs_of(p.atom.args) == mode.inputs_of(chain.conclusion)
+            ),
+            chain.premises[0],
+        )
+        premises = tuple(
+            p
+            if p is kept or not p.atom
+            else replace(p, needs=None, atom=Atom(self._single_steps[mode.relation], p.atom.args))
+            for p in chain.premises
+        )
+        return tuple(
+            replace(rule, premises=premises, pattern=None) if rule is chain else rule
+            for rule in relation.rules
+        )
+
+
+def _rule_atoms(rule: Rule) -> list[Atom]:
+    return [atom for premise in rule.premises for atom in (premise.atom, premise.opposite) if atom]
+
+
+def _atoms(relation: Relation) -> list[Atom]:
+    return [atom for rule in relation.rules for atom in _rule_atoms(rule)]
+
+
+def _descends(atom: Atom, relation: int, rule: Rule, index: int) -> bool:
+    args = [atom.args[index]] if atom.relation == relation else atom.args
+    whole = rule.conclusion[index]
+    return bool(pattern_parts(whole)) and any(is_inside(arg, whole) for arg in args)
+
+
+def _is_transitivity(rule: Rule, relation: int) -> bool:
+    """Whether the rule is exactly `R a b → R b c → R a c`, with any other arguments fixed."""
+    atoms = [p.atom for p in rule.premises if p.atom and p.atom.relation == relation]
+    terms = [*rule.conclusion, *(arg for atom in atoms for arg in atom.args)]
+    if not (len(atoms) == len(rule.premises) == 2 and all(isinstance(t, Var) for t in terms)):
+        return False
+    columns = [
+        c
+        for c in zip(atoms[0].args, atoms[1].args, rule.conclusion, strict=True)
+        if len(set(c)) > 1
+    ]
+    if len(columns) != 2 or len(set(terms)) != len(rule.conclusion) + 1:
+        return False
+    return any(
+        (x[0], x[1], y[0], y[1]) == (x[2], y[0], x[1], y[2]) for x, y in (columns, columns[::-1])
+    )

@@ -1,0 +1,1 @@
+"""Emission: from plans to Lean commands."""

@@ -1,0 +1,189 @@
+"""Instances for the data types that lack them."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from leanbridge.derive.datatypes import ARBITRARY, EQUALITY, HASH, REPR, TO_VALUE
+from leanbridge.derive.plan import Mode
+from leanbridge.emit.naming import comment_text, localised, string_literal
+from leanbridge.emit.signatures import binders, explicit
+from leanbridge.emit.units import Unit
+from leanbridge.ir.code import Code, apply, cat, join
+from leanbridge.ir.model import Atom, DataType, Field, Layout, Rule
+from leanbridge.ir.terms import Substitution, Type, Var, fresh
+
+if TYPE_CHECKING:
+    from leanbridge.emit.emitter import Emitter
+
+
+def class_name(cls: str) -> str:
+    return cls if cls in (EQUALITY, HASH, REPR) else f"LeanBridge.{cls}"
+
+
+def declare(emitter: "Emitter", unit: Unit, id: int, brackets: str = "()") -> DataType:
+    data = emitter.extract.types[id]
+    unit.subject, unit.position = data.shape.label, data.shape.position
+    unit.parameters = data.shape.variables
+    unit.binders = binders(data.shape.args, brackets)
+    return data
+
+
+def helper(emitter: "Emitter", unit: Unit, kind: str, type: Type) -> Code:
+    """The function of this kind for `type`, applied to the type's arguments."""
+    name = emitter.use(unit, (kind, type.id), type.args)
+    return apply(name, *explicit(emitter.types[type].shape.args, type.args))
+
+
+def instance(emitter: "Emitter", unit: Unit, cls: str, id: int) -> None:
+    data, type = declare(emitter, unit, id, "{}"), emitter.types.whole(id)
+    unit.keyword, unit.name = "instance", ""
+    unit.result = apply(class_name(cls), type.code)
+    if cls == REPR:
+        emitter.instance(unit, TO_VALUE, type)
+        unit.body = Code("⟨fun value => (LeanBridge.toValue value).reprPrec⟩")
+    elif cls == TO_VALUE:
+        view = helper(emitter, unit, "view", type)
+        is_custom = data.instances.get(REPR) == "user" and not data.parts
+        unit.body = apply(".keepingRepr", view) if is_custom else cat("⟨", view, "⟩")
+    elif cls == HASH:
+        unit.body = cat("⟨", helper(emitter, unit, "hash", type), "⟩")
+    else:
+        relation = emitter.types.relation(id)
+        mode = Mode(relation, frozenset([len(type.args)]))
+        atom = Atom(relation, emitter.extract.relations[relation].variables)
+        call = emitter.call(unit, "gen" if cls == ARBITRARY else "search", mode, atom)
+        recursive = [Code("(recursive := true)")] if emitter.types.is_recursive(id) else []
+        unit.body = apply(".of", call, *recursive) if cls == ARBITRARY else apply(".ofRules", call)
+
+
+def constructors(data: DataType) -> Iterator[tuple[Layout, list[tuple[Field, Var | None]]]]:
+    """Each constructor's fields, with a fresh variable for those that are not proofs."""
+    for layout, rule in zip(data.layouts, data.shape.rules, strict=True):
+        variables = iter(_field_variables(data, layout, rule.renamed()))
+        yield (
+            layout,
+            [(field, None if field.is_proof else next(variables)) for field in layout.fields],
+        )
+
+
+def _field_variables(data: DataType, layout: Layout, rule: Rule) -> list[Var]:
+    """A rule lists its fields first, except that a parameter comes before a field that mentions it."""
+    count = sum(not field.is_proof for field in layout.fields)
+    in_value = rule.conclusion[-1].code.uses
+    parameters = {
+        term.name: argument
+        for term, argument, _ in zip(
+            rule.conclusion, data.shape.variables, range(data.parameters), strict=False
+        )
+        if isinstance(term, Var)
+    }
+    by = Substitution(parameters)
+    fields = [v for v in rule.variables if v.name in in_value and v.name not in parameters]
+    return [Var(v.name, by.type(v.type)) for v in fields[:count]]
+
+
+def constructor_pattern(layout: Layout, fields: list[tuple[Field, Var | None]]) -> Code:
+    parts = [variable.code if variable else Code("_") for _, variable in fields]
+    if all(field.style == "positional" for field, _ in fields):
+        return apply(layout.name, *[Code("_")] * layout.blanks, *parts)
+    return apply(cat("@", layout.name), *[Code("_")] * layout.parameters, *parts)
+
+
+def _fold(
+    emitter: "Emitter", unit: Unit, id: int, cls: str, kind: str,
+    combine: Callable[[int, Layout, list[tuple[Field, Code | None]]], Code],
+) -> None:  # fmt: skip
+    """A function that takes a value apart and combines what `cls` gives for each field."""
+    data, types = declare(emitter, unit, id), emitter.types
+    method = "LeanBridge.toValue" if cls == TO_VALUE else "hash"
+    value = fresh("value", types.whole(id))
+    unit.keyword = "partial def" if types.is_recursive(id) else "def"
+    unit.binders = join(
+        " ",
+        [
+            *[unit.binders] * bool(data.shape.args),
+            cat("(", value.code, " : ", value.type.code, ")"),
+        ],
+    )
+
+    def is_ours(type: Type) -> bool:
+        return type.id in types.group(id) and not types.has(cls, type.id)
+
+    def local_instances(type: Type) -> list[Code]:
+        """A container's instance needs that of its elements, which is being defined."""
+        if is_ours(type):
+            return [
+                cat(
+                    "have : ",
+                    apply(class_name(cls), type.code),
+                    " := ⟨",
+                    helper(emitter, unit, kind, type),
+                    "⟩",
+                )
+            ]
+        if type.id not in types.group(id):
+            emitter.instance(unit, cls, type)
+            return []
+        return [line for _, part in types.parts(cls, type) for line in local_instances(part)]
+
+    cases = []
+    for index, (layout, fields) in enumerate(constructors(data)):
+        lines: list[Code] = []
+        parts: list[tuple[Field, Code | None]] = []
+        for field, variable in fields:
+            if variable and field.style == "hidden":
+                continue
+            if variable and is_ours(variable.type):
+                name = emitter.use(unit, (kind, variable.type.id), variable.type.args)
+                blanks = [Code("_")] * len(
+                    explicit(types[variable.type].shape.args, variable.type.args)
+                )
+                parts.append((field, apply(name, *blanks, variable.code)))
+            else:
+                lines += local_instances(variable.type) if variable else []
+                parts.append((field, variable and apply(method, variable.code)))
+        body = join("\n", [*dict.fromkeys(lines), combine(index, layout, parts)])
+        case = cat(
+            "| ",
+            constructor_pattern(layout, fields),
+            " =>",
+            cat("\n", body.indented()) if lines else cat(" ", body),
+        )
+        cases.append(localised(case, [v.name for v in unit.parameters]))
+    unit.body = (
+        join("\n", [cat("match ", value.code, " with"), *cases])
+        if cases
+        else cat("nomatch ", value.code)
+    )
+
+
+def view(emitter: "Emitter", unit: Unit, id: int) -> None:
+    is_record = emitter.extract.types[id].is_record
+
+    def combine(_: int, layout: Layout, parts: list[tuple[Field, Code | None]]) -> Code:
+        values = [
+            apply(f".named {string_literal(field.name)}", code or Code(".proof"))
+            if is_record or field.style == "named"
+            else code or Code(".proof")
+            for field, code in parts
+        ]
+        listed = cat("[", join(", ", values), "]")
+        name = string_literal(layout.name.text + " _" * layout.blanks)
+        return cat(".record ", listed) if is_record and values else cat(f".ctor {name} ", listed)
+
+    _fold(emitter, unit, id, TO_VALUE, "view", combine)
+    unit.doc = comment_text(
+        cat("A `", emitter.types.whole(id).code, "` as the term that builds it.")
+    )
+    unit.result = Code("LeanBridge.Value")
+
+
+def digest(emitter: "Emitter", unit: Unit, id: int) -> None:
+    def combine(index: int, _: Layout, parts: list[tuple[Field, Code | None]]) -> Code:
+        total = Code(str(index))
+        for code in filter(None, (code for _, code in parts)):
+            total = apply("mixHash", total, code)
+        return total
+
+    _fold(emitter, unit, id, HASH, "hash", combine)
+    unit.result = Code("UInt64")

@@ -1,0 +1,185 @@
+"""Building declarations on demand, each once, with all that they use."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from leanbridge.derive.backends import Backend, Group
+from leanbridge.derive.datatypes import ARBITRARY, ENUM, EQUALITY, HASH, REPR, TO_VALUE
+from leanbridge.derive.plan import Mode, Refill, Spread, Underivable
+from leanbridge.derive.planner import Planner
+from leanbridge.emit import data, equality, exact, functions, signatures, tables
+from leanbridge.emit.naming import DeclarationNames
+from leanbridge.emit.units import Key, Unit
+from leanbridge.ir.code import Code, apply, cat
+from leanbridge.ir.model import Atom, Premise
+from leanbridge.ir.terms import Term, Type
+
+
+class Emitter:
+    def __init__(self, planner: Planner, rejected: Mapping[str, Underivable] | None = None) -> None:
+        """`rejected` gives, by `identity`, the declarations that Lean refused in an earlier try."""
+        self.planner = planner
+        self.random = planner.for_generators()
+        self.extract = planner.extract
+        self.types = planner.types
+        self.units: dict[Key, Unit] = {}
+        self.rule_names: dict[str, None] = {}
+        self._rejected = rejected or {}
+        self._names = DeclarationNames(self.extract.names)
+        self._unbuilt: list[Unit] = []
+
+    def use(self, user: Unit, key: Key, args: tuple[Term, ...] | None) -> Code:
+        """The name of a declaration, which `user` now depends on."""
+        if key not in self.units:
+            self.units[key] = Unit(key, name=self._name(key))
+            self._unbuilt.append(self.units[key])
+        user.uses[key, args] = None
+        name = self.units[key].name
+        return Code(name, names=frozenset([name.partition(".")[0]]))
+
+    def call(self, user: Unit, kind: str, mode: Mode, atom: Atom) -> Code:
+        inputs = mode.inputs_of(atom.args)
+        arguments = signatures.input_arguments(self.extract.relations[mode.relation], mode)
+        return signatures.call(self.use(user, (kind, mode), inputs), arguments, inputs)
+
+    def as_search(self, user: Unit, mode: Mode, atom: Atom) -> Code:
+        if self.planner.backends.of(mode) is not Backend.EXACT:
+            return self.call(user, "search", mode, atom)
+        call = self.call(user, "exact", mode, atom)
+        if mode.outputs:
+            return apply("LeanBridge.Search.each", call, Code(".done"))
+        return apply("LeanBridge.Search.test", call, Code(".proved"))
+
+    def as_generator(self, user: Unit, mode: Mode, atom: Atom) -> Code:
+        if not self.is_computed(mode):
+            return self.call(user, "gen", mode, atom)
+        return apply("LeanBridge.Gen.each", self.call(user, "exact", mode, atom), Code(".done"))
+
+    def is_computed(self, mode: Mode) -> bool:
+        """Whether a generator takes the mode's one answer from its decision procedure."""
+        try:
+            plan = self.planner.plan(mode)
+        except Underivable:
+            return False
+        is_same = self.random.plan(mode) is plan or not any(
+            i.outputs == mode.outputs for i in plan.relation.instances
+        )
+        return (
+            is_same
+            and plan.spread is Spread.ONE
+            and self.planner.backends.of(mode) is Backend.EXACT
+        )
+
+    def query(self, group: Group, mode: Mode, atom: Atom) -> Code:
+        return tables.query(self, group, mode, atom)
+
+    def refill(self, user: Unit, step: Refill) -> Code:
+        raise NotImplementedError
+
+    def instance(self, user: Unit, cls: str, type: Type) -> None:
+        """Makes sure that Lean will find the instance of `cls` for `type`."""
+        if type.id is None or not self.types.supports(cls, type):
+            raise Underivable(
+                f"`{type.code.render()}` has no `{cls}` instance, and none can be derived",
+                f"Write an instance of `{data.class_name(cls)}` for it.",
+                f"`{user.subject}`" if user.subject else "",
+                user.position,
+            )
+        if self.types.has(cls, type.id):
+            for part in self.types.parts(cls, type):
+                self.instance(user, *part)
+        elif self.types[type].kind == "variable":
+            user.assumptions[apply(data.class_name(cls), type.code)] = None
+        else:
+            self.use(user, (cls, type.id), type.args)
+
+    def decide(self, user: Unit, premise: Premise) -> None:
+        """Makes sure that Lean will find the premise decidable."""
+        assert premise.needs
+        for type in premise.needs.equalities:
+            self.instance(user, EQUALITY, type)
+        for atom in premise.needs.relations:
+            self.use(user, ("decidable", Mode(atom.relation)), atom.args)
+        user.assumptions |= dict.fromkeys(premise.needs.assumptions)
+
+    def closure(self, roots: Iterable[Unit]) -> dict[Key, Unit]:
+        """The units with all that they use. Raises `Underivable` if one of those cannot be had."""
+        found = {unit.key: unit for unit in roots}
+        waiting = list(found.values())
+        for unit in waiting:
+            if unit in self._unbuilt:
+                self._unbuilt.remove(unit)
+                self._build(unit)
+            if problem := unit.problem or self._rejected.get(identity(unit)):
+                raise problem
+            for key in unit.dependencies:
+                if key not in found:
+                    found[key] = self.units[key]
+                    waiting.append(found[key])
+        return found
+
+    def _build(self, unit: Unit) -> None:
+        kind, subject = unit.key
+        builders: dict[Any, Any] = {
+            "gen": functions.generator,
+            "menu": functions.menu,
+            "search": self._search,
+            "table": tables.rules,
+            "exact": exact.function,
+            "complete": exact.completeness,
+            "decidable": exact.decidable,
+            "view": data.view,
+            "hash": data.digest,
+            "same": equality.test,
+            "same complete": equality.completeness,
+            "deriving": equality.deriving,
+            EQUALITY: equality.instance,
+        }
+        try:
+            if kind in (ARBITRARY, ENUM, TO_VALUE, HASH, REPR):
+                assert isinstance(subject, int)
+                data.instance(self, unit, str(kind), subject)
+            else:
+                builders[kind](self, unit, subject)
+        except Underivable as problem:
+            unit.problem = problem
+
+    def _search(self, _: "Emitter", unit: Unit, mode: Mode) -> None:
+        is_tabled = self.planner.backends.of(mode) is Backend.TABLE
+        (tables.search if is_tabled else functions.search)(self, unit, mode)
+
+    def _name(self, key: Key) -> str:
+        kind, subject = key
+        follows = {
+            "menu": ("gen", "Rules"),
+            "complete": ("exact", "Complete"),
+            "same complete": ("same", "Complete"),
+        }
+        if kind in follows:
+            base, suffix = follows[str(kind)]
+            return self._names.claim(self.use(Unit(key), (base, subject), None).text, suffix)
+        if isinstance(subject, Mode) and kind != "decidable":
+            relation = self.extract.relations[subject.relation]
+            verbs = (
+                {"gen": "gen", "search": "enum", "exact": "compute"}
+                if subject.outputs
+                else {"search": "search", "exact": "test"}
+            )
+            hints = list(signatures.argument_hints(relation).values())
+            outputs = [
+                hints[i]
+                for i in sorted(subject.outputs)
+                if relation.kind != "data" and len(hints) > 1
+            ]
+            return self._names.claim(
+                verbs.get(str(kind), "table"), relation.stem or relation.kind, *outputs
+            )
+        if kind in ("view", "hash", "same") and isinstance(subject, int):
+            return self._names.claim(str(kind), self.extract.types[subject].shape.stem)
+        return ""
+
+
+def identity(unit: Unit) -> str:
+    """What stays the same about a unit when everything is planned again."""
+    outputs = sorted(unit.key[1].outputs) if isinstance(unit.key[1], Mode) else ""
+    return f"{unit.key[0]} {unit.subject} {outputs} {cat(unit.result).render()}"

@@ -1,0 +1,142 @@
+"""Decision procedures: a structurally recursive function, and the theorem that it misses nothing."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from leanbridge.derive.plan import Compute, Invoke, Member, Mode, Plan, Require, RulePlan, Step
+from leanbridge.emit.branches import Leaf, branch, paths
+from leanbridge.emit.functions import declare, describe
+from leanbridge.emit.naming import localised
+from leanbridge.emit.signatures import binders, is_dependent, predicate, tuple_of
+from leanbridge.emit.steps import ExactWriter
+from leanbridge.emit.units import Unit
+from leanbridge.ir.code import Code, apply, cat, fresh_name, join
+from leanbridge.ir.model import Atom
+from leanbridge.ir.terms import Ctor, Lit, Offset, Term
+
+if TYPE_CHECKING:
+    from leanbridge.emit.emitter import Emitter
+
+
+def own_atom(plan: Plan) -> Atom:
+    return Atom(plan.mode.relation, plan.relation.variables)
+
+
+def _declare(emitter: "Emitter", unit: Unit, mode: Mode) -> ExactWriter:
+    plan, group = emitter.planner.plan(mode), emitter.planner.backends.group(mode)
+    declare(unit, plan)
+    if group.is_recursive and (principal := group.principals[mode]) is not None:
+        unit.footer = cat("termination_by structural ", plan.relation.variables[principal].code)
+    return ExactWriter(emitter, unit, plan, group)
+
+
+def function(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+    writer = _declare(emitter, unit, mode)
+    plan = writer.plan
+    unit.doc = describe("Computes every" if mode.outputs else "Decides", plan, writer.group)
+    unit.exposed = True
+    if mode.outputs:
+        unit.result = cat("LeanBridge.Answers ", predicate(plan.outputs, plan.relation.code))
+    else:
+        unit.result = apply("LeanBridge.Test", plan.relation.code)
+    unit.body = writer.branches(branch(plan.rules))
+
+
+def completeness(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+    writer = _declare(emitter, unit, mode)
+    plan, relation = writer.plan, writer.plan.relation
+    derivation = Code.variable(fresh_name("h"))
+    call = emitter.call(unit, "exact", mode, own_atom(plan))
+    unit.keyword, unit.hints = (
+        "theorem",
+        {**dict.fromkeys((v.name for v in plan.outputs), "out"), **unit.hints},
+    )
+    unit.binders = join(
+        " ",
+        [
+            *filter(lambda c: c.text, [binders(relation.args, "{}")]),
+            cat("(", derivation, " : ", relation.code, ")"),
+        ],
+    )
+    found = tuple_of([v.code for v in plan.outputs], dependent=is_dependent(plan.outputs))
+    unit.result = (
+        cat(call.atomic(), ".Has ", found.atomic())
+        if mode.outputs
+        else cat(call.atomic(), ".Passes")
+    )
+    refined = [
+        index
+        for index, argument in enumerate(relation.args)
+        if argument.role == "data"
+        and any(
+            rule.rule.refines and _pattern(rule.rule.conclusion[index]) != "_"
+            for rule in plan.rules
+        )
+    ]
+    cases = [_case(writer, leaf, turns, refined) for leaf, turns in paths(branch(plan.rules))]
+    subjects = join(", ", [*(relation.variables[i].code for i in refined), derivation])
+    unit.body = (
+        join("\n", [cat("match ", subjects, " with"), *cases])
+        if cases
+        else cat("nomatch ", subjects)
+    )
+
+
+def _pattern(term: Term) -> Code | str:
+    """The constructors of `term`, with `_` for everything else."""
+    if isinstance(term, Ctor):
+        return term.applied_to([cat(_pattern(arg)) for arg in term.args])
+    if isinstance(term, Offset):
+        return cat(cat(_pattern(term.base)).atomic(), f" + {term.by}")
+    return term.code if isinstance(term, Lit) and term.type.code.text == "Nat" else "_"
+
+
+def _case(writer: ExactWriter, leaf: Leaf, turns: Sequence[str], refined: list[int]) -> Code:
+    rule = leaf.rule
+    assert rule.rule.pattern
+    patterns = [_pattern(rule.rule.conclusion[i]) if rule.rule.refines else "_" for i in refined]
+    lemmas = [Code(f".{turn}") for turn in turns]
+    for index, step in enumerate(leaf.steps):
+        if lemma := _lemma(writer, rule, step, leaf.steps[index + 1 :]):
+            lemmas.append(lemma)
+    if not (leaf.steps and writer.is_tail_call(leaf.steps[-1], ())):
+        lemmas.append(Code(".done"))
+    case = cat("| ", join(", ", [*patterns, rule.rule.pattern]), " =>\n  ", join(" <| ", lemmas))
+    return localised(case, ())
+
+
+def _lemma(writer: ExactWriter, rule: RulePlan, step: Step, rest: Sequence[Step]) -> Code | None:
+    """The step succeeds, because of the premise that it stands for. A match needs no lemma."""
+    match step:
+        case Require(premise):
+            return apply(
+                ".require",
+                Code("rfl") if premise.name in rule.casts else Code.variable(premise.name),
+            )
+        case Compute(proof=proof):
+            flipped = next(
+                (name for name, code in rule.aliases.items() if proof in code.uses), None
+            )
+            return apply(
+                ".compute",
+                cat(Code.variable(flipped), ".symm") if flipped else Code.variable(proof),
+            )
+        case Member(proof=proof):
+            return apply(".each", apply(".members", Code.variable(proof)))
+        case Invoke(mode, atom, proof):
+            theorem = writer.emitter.use(writer.unit, ("complete", mode), mode.inputs_of(atom.args))
+            kind = (
+                ".last" if writer.is_tail_call(step, rest) else ".each" if mode.outputs else ".test"
+            )
+            return apply(kind, apply(theorem, Code.variable(proof)))
+    return None
+
+
+def decidable(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+    plan = emitter.planner.plan(mode)
+    declare(unit, plan)
+    test = emitter.call(unit, "exact", mode, own_atom(plan))
+    unit.keyword, unit.name = "instance", ""
+    unit.binders = binders(plan.relation.args, "{}")
+    unit.result = apply("Decidable", plan.relation.code)
+    unit.body = cat(test.atomic(), ".decide ", emitter.use(unit, ("complete", mode), plan.inputs))

@@ -1,0 +1,172 @@
+"""Plans in the user's own names, with where a generator will be slow and why."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from leanbridge.derive.backends import Backend
+from leanbridge.derive.plan import (
+    Borrow,
+    Compute,
+    Density,
+    Draw,
+    GiveUp,
+    Invoke,
+    Match,
+    Member,
+    Mode,
+    Plan,
+    Refill,
+    Refute,
+    Require,
+    RulePlan,
+    Solve,
+    Step,
+)
+from leanbridge.derive.planner import Planner
+from leanbridge.emit.naming import name_variables
+from leanbridge.emit.numbers import bound_code
+from leanbridge.emit.signatures import argument_hints, binders, input_arguments
+from leanbridge.ir.code import Code, cat, join
+from leanbridge.ir.model import Atom, Extract, Relation
+
+if TYPE_CHECKING:
+    from leanbridge.emit.emitter import Emitter
+    from leanbridge.emit.instances import Target
+
+_METHODS = {
+    Backend.EXACT: "by structural recursion, proved to miss nothing",
+    Backend.SEARCH: "by backtracking search",
+    Backend.TABLE: "by search with tables",
+    Backend.UNIFY: "by unification, replayed through the rules",
+}
+
+
+def spec_text(relation: Relation, mode: Mode) -> str:
+    inputs = input_arguments(relation, mode)
+    outputs = [a for i, a in enumerate(relation.args) if i in mode.outputs]
+    is_plain = all(argument.role == "data" for argument in relation.args)
+    parts = [
+        cat(
+            opening,
+            join(" ", (a.variable.code for a in group)) if is_plain else binders(group),
+            closing,
+        )
+        for opening, group, closing in (("fun ", inputs, " => "), ("∃ ", outputs, ", "))
+        if group
+    ]
+    code = cat(*parts, relation.code)
+    return code.render(name_variables(code, argument_hints(relation)))
+
+
+def explanation(emitter: "Emitter", targets: Sequence["Target"]) -> str:
+    shown: dict[Plan, tuple[Planner, list[str]]] = {}
+    for target in targets:
+        planner = emitter.random if target.kind == "generator" else emitter.planner
+        for mode in planner.backends.reachable(target.mode):
+            _, kinds = shown.setdefault(planner.plan(mode), (planner, []))
+            kinds += [target.kind] * (mode == target.mode)
+    return "\n\n".join("\n".join(_plan_lines(plan, *how)) for plan, how in shown.items())
+
+
+def _plan_lines(plan: Plan, planner: Planner, kinds: list[str]) -> Iterator[str]:
+    yield f"{', '.join(kinds) or 'helper'}: {spec_text(plan.relation, plan.mode)}"
+    group = planner.backends.group(plan.mode)
+    if kinds != ["generator"]:
+        yield f"  {'listed' if plan.mode.outputs else 'decided'} {_METHODS[group.backend]}"
+    if not group.is_proved:
+        yield "  unproved: it rests on a negation that only a search establishes"
+    for index, rule in enumerate(plan.rules, 1):
+        yield f"  rule {rule.rule.name}" if rule.rule.name else f"  case {index}"
+        yield from (f"    {line}" for line in _rule_lines(plan, rule, planner.extract))
+    for impossible in plan.impossible:
+        yield f"  {'rule ' + impossible.name if impossible.name else 'a case'} is left out where its premises contradict each other"
+
+
+def _rule_lines(plan: Plan, rule: RulePlan, extract: Extract) -> list[str]:
+    lines = [
+        cat(f"{density.name.lower():<13}", _step_text(step, extract))
+        for step, density in zip(rule.steps, rule.densities, strict=True)
+    ]
+    if outputs := plan.mode.outputs_of(rule.rule.conclusion):
+        lines.append(cat(f"{'total':<13}give ", join(", ", (term.code for term in outputs))))
+    for step, density in zip(rule.steps, rule.densities, strict=True):
+        if outputs and density is Density.CHECKING:
+            lines.append(
+                cat(
+                    "slow: values are chosen first and only then put to `",
+                    _step_text(step, extract),
+                    "`",
+                )
+            )
+        elif outputs and density is Density.BACKTRACKING:
+            lines.append(
+                cat(
+                    "slow: a value of the wrong form is thrown away at `",
+                    _step_text(step, extract),
+                    "`",
+                )
+            )
+    if rule.guesses:
+        lines.append(
+            Code(
+                "slow: it guesses a value from an infinite type, so a search may never be exhausted"
+            )
+        )
+    code = join("\n", lines).substitute(rule.aliases)
+    # Said twice, so that no variable counts as unused and loses its name.
+    return code.render(
+        name_variables(cat(code, code), argument_hints(plan.relation))
+    ).splitlines() or [f"{'total':<13}holds"]
+
+
+def _claim(atom: Atom, extract: Extract) -> Code:
+    relation = extract.relations[atom.relation]
+    plain = {
+        v.name: arg.code.atomic() for v, arg in zip(relation.variables, atom.args, strict=True)
+    }
+    return relation.code.substitute(plain)
+
+
+def _step_text(step: Step, extract: Extract) -> Code:
+    match step:
+        case Match(subjects, patterns):
+            pattern = patterns[-1]
+            return cat("match ", subjects[-1].code, " with ", pattern.code if pattern else "_")
+        case Require(premise):
+            return cat("confirm " if premise.implied else "check ", premise.code)
+        case Compute(value, target):
+            return cat("let ", target.code, " := ", value.code)
+        case Solve(target, value):
+            return cat(
+                "solve ",
+                target.code,
+                " := ",
+                bound_code(value, extract.kind_of(target.type), extract),
+            )
+        case Draw(target, lows, highs, excluded):
+            kind = "int" if extract.kind_of(target.type) == "int" else "nat"
+            limits = [cat(" from ", bound_code(bound, kind, extract)) for bound in lows]
+            limits += [cat(" below ", bound_code(bound, kind, extract)) for bound in highs]
+            limits += [cat(" except ", term.code) for term in excluded]
+            return cat("draw ", target.code, " : ", target.type.code, *limits)
+        case Member(target, items):
+            return cat("pick ", target.code, " from ", items.code)
+        case Invoke(mode, atom) | Borrow(mode, atom) if mode.outputs:
+            outputs = join(", ", (term.code for term in mode.outputs_of(atom.args)))
+            source = " by your instance" if isinstance(step, Borrow) else ""
+            return cat("produce ", outputs, " such that ", _claim(atom, extract), source)
+        case Invoke(_, atom) | Borrow(_, atom):
+            return cat("check ", _claim(atom, extract))
+        case Refute(_, atom):
+            return cat("find no proof of ", _claim(atom, extract))
+        case Refill(source, target, atom):
+            return cat(
+                "solve for the numbers of ",
+                target.code,
+                ", in the shape of ",
+                source.code,
+                ", such that ",
+                _claim(atom, extract),
+            )
+        case GiveUp(reason):
+            return Code(f"give up: {reason}")

@@ -1,0 +1,122 @@
+"""The generator and the search of a mode."""
+
+from typing import TYPE_CHECKING
+
+from leanbridge.derive.backends import Group
+from leanbridge.derive.plan import Mode, Plan, RulePlan
+from leanbridge.derive.recursion import recursive_calls, shrinks
+from leanbridge.emit.branches import Leaf, branch
+from leanbridge.emit.naming import comment_text, string_literal
+from leanbridge.emit.signatures import (
+    answer_type,
+    argument_hints,
+    function_binders,
+    input_arguments,
+)
+from leanbridge.emit.steps import GeneratorWriter, Writer
+from leanbridge.emit.units import Unit
+from leanbridge.ir.code import Code, cat, join
+
+if TYPE_CHECKING:
+    from leanbridge.emit.emitter import Emitter
+
+UNPROVED_NOTE = " It rests on a negation that a search established, so it carries no proof."
+
+
+def declare(unit: Unit, plan: Plan) -> None:
+    """Fills in what every declaration about a mode has."""
+    relation = plan.relation
+    unit.subject, unit.position = relation.label, relation.position
+    unit.parameters = plan.inputs
+    unit.hints = {
+        name: hint
+        for name, hint in argument_hints(relation).items()
+        if len(plan.outputs) < 2 or name not in {v.name for v in plan.outputs}
+    }
+    unit.binders = function_binders(input_arguments(relation, plan.mode))
+
+
+def claim(plan: Plan, group: Group) -> Code:
+    return plan.relation.code if plan.relation.has_proofs and group.is_proved else Code("True")
+
+
+def describe(verb: str, plan: Plan, group: Group) -> Code:
+    relation = plan.relation
+    if relation.kind == "data":
+        return comment_text(cat(verb, " values of `", plan.outputs[0].type.code, "`."))
+    outputs = join(", ", (cat("`", v.code, "`") for v in plan.outputs))
+    sentence = cat(
+        verb, " ", outputs, " such that " if plan.outputs else "", "`", relation.code, "`."
+    )
+    note = "" if group.is_proved else UNPROVED_NOTE
+    note += "" if relation.has_proofs else " Its caller checks what it finds."
+    return comment_text(cat(sentence, note))
+
+
+def rule_name(plan: Plan, rule: RulePlan) -> str:
+    """The rule's name in statistics and weights. Cases of a connective or a function have none."""
+    if plan.relation.kind == "combined":
+        return rule.rule.name
+    return f"{plan.relation.name}.{rule.rule.name}" if plan.relation.kind == "inductive" else ""
+
+
+def generator(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+    plan, group = emitter.random.plan(mode), emitter.random.backends.group(mode)
+    declare(unit, plan)
+    unit.doc = describe("Draws", plan, group)
+    unit.keyword = "partial def" if group.is_recursive else "def"
+    unit.result = cat("LeanBridge.Gen ", answer_type(plan.outputs, claim(plan, group)))
+    writer = GeneratorWriter(emitter, unit, plan, group)
+    bodies = [writer.leaf(Leaf(rule, rule.steps)) for rule in plan.rules]
+    if (
+        len(bodies) < 2
+        and not group.is_recursive
+        and not any(rule_name(plan, r) for r in plan.rules)
+    ):
+        unit.body = bodies[0] if bodies else Code(".fail")
+        return
+    numbers = [*map(str, range(len(bodies) - 1)), "_"]
+    cases = [
+        cat(f"| {n} =>\n", body.indented())
+        for n, body in zip(numbers, bodies or [Code(".fail")], strict=True)
+    ]
+    unit.body = join(
+        "\n", [cat(".oneOf ", emitter.use(unit, ("menu", mode), None), " fun"), *cases]
+    )
+
+
+def menu(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+    plan, group = emitter.random.plan(mode), emitter.random.backends.group(mode)
+
+    def growth(rule: RulePlan) -> str:
+        calls = [call for call in recursive_calls(rule, group.principals) if call.mode.outputs]
+        if all(shrinks(plan, rule, call, group.principals) for call in calls):
+            return ".shrinks" if calls else ".stops"
+        return ".grows"
+
+    names = [rule_name(plan, rule) for rule in plan.rules]
+    emitter.rule_names.update(dict.fromkeys(filter(None, names)))
+    entries = [
+        f"({string_literal(name)}, {growth(rule)})"
+        for name, rule in zip(names, plan.rules, strict=True)
+    ]
+    weights = [emitter.planner.options.weights.get(name, 1) for name in names]
+    listed = ", ".join(entries) if len(entries) < 3 else "\n  " + ",\n  ".join(entries)
+    unit.subject, unit.result = plan.relation.label, Code("LeanBridge.Menu")
+    unit.body = Code(f".of [{listed}]" + (f" {weights}" if set(weights) - {1} else ""))
+
+
+def search(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+    plan, group = emitter.planner.plan(mode), emitter.planner.backends.group(mode)
+    declare_search(unit, plan, group)
+    unit.keyword = "partial def" if group.is_recursive else "def"
+    unit.body = Writer(emitter, unit, plan, group).branches(branch(plan.rules))
+    # Size counts the constructors of recursive values, and the rules that the user wrote.
+    if group.is_recursive or plan.relation.kind == "inductive":
+        unit.body = cat(".rules <|\n", unit.body)
+
+
+def declare_search(unit: Unit, plan: Plan, group: Group) -> None:
+    declare(unit, plan)
+    unit.doc = describe("Lists the" if plan.outputs else "Searches for a proof of", plan, group)
+    unit.result = cat("LeanBridge.Search ", answer_type(plan.outputs, claim(plan, group)))

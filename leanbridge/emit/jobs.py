@@ -1,0 +1,67 @@
+"""The entry points of the programs behind `sample`, `enumerate` and `check`."""
+
+from collections.abc import Sequence
+
+from leanbridge.derive.backends import Backend
+from leanbridge.derive.datatypes import TO_VALUE
+from leanbridge.derive.plan import Mode
+from leanbridge.emit.emitter import Emitter
+from leanbridge.emit.signatures import tuple_of
+from leanbridge.emit.units import Unit
+from leanbridge.ir.code import Code, apply, cat, join
+from leanbridge.ir.model import Atom
+
+NAMESPACE = "LeanBridgeJob"
+
+
+def _entry(subject: str) -> Unit:
+    return Unit(("job", subject), subject, name="run", result=Code("List String → IO Unit"))
+
+
+def _view(emitter: Emitter, unit: Unit, mode: Mode) -> Code:
+    outputs = emitter.extract.relations[mode.relation].variables
+    for variable in outputs:
+        emitter.instance(unit, TO_VALUE, variable.type)
+    values = [apply("LeanBridge.toValue", variable.code) for variable in outputs]
+    value = values[0] if len(values) == 1 else cat(".tuple [", join(", ", values), "]")
+    found = tuple_of([variable.code for variable in outputs], dependent=True)
+    return cat("fun ⟨", found, ", _⟩ => ", value)
+
+
+def _atom(emitter: Emitter, mode: Mode) -> Atom:
+    return Atom(mode.relation, emitter.extract.relations[mode.relation].variables)
+
+
+def sample(emitter: Emitter, mode: Mode) -> Unit:
+    unit = _entry("the spec")
+    generator = emitter.as_generator(unit, mode, _atom(emitter, mode))
+    unit.body = apply("LeanBridge.Job.sample", generator, _view(emitter, unit, mode))
+    return unit
+
+
+def enumeration(emitter: Emitter, mode: Mode) -> Unit:
+    unit = _entry("the spec")
+    search = emitter.as_search(unit, mode, _atom(emitter, mode))
+    unambiguous = Code(str(emitter.planner.backends.is_unambiguous(mode)).lower())
+    unit.body = apply("LeanBridge.Job.enumerate", search, _view(emitter, unit, mode), unambiguous)
+    return unit
+
+
+def question(emitter: Emitter, mode: Mode, index: int) -> Unit:
+    """How to decide one closed proposition."""
+    unit = Unit(("question", index), "the proposition", name=f"question{index}")
+    unit.result = Code("LeanBridge.Job.Question")
+    if emitter.planner.backends.of(mode) is Backend.EXACT:
+        test, complete = (emitter.use(unit, (kind, mode), ()) for kind in ("exact", "complete"))
+        unit.body = apply("LeanBridge.Job.byTest", test, complete)
+    else:
+        unit.body = apply("LeanBridge.Job.bySearch", emitter.use(unit, ("search", mode), ()))
+    return unit
+
+
+def check(emitter: Emitter, questions: Sequence[Unit]) -> Unit:
+    unit = _entry("the propositions")
+    emitter.units |= {question.key: question for question in questions}
+    unit.uses = {(question.key, None): None for question in questions}
+    unit.body = Code(f"LeanBridge.Job.check [{', '.join(question.name for question in questions)}]")
+    return unit

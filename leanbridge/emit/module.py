@@ -1,0 +1,63 @@
+"""The text around the declarations: imports, options, and access to private names."""
+
+from collections.abc import Mapping, Sequence
+
+from leanbridge.emit.naming import string_literal
+from leanbridge.emit.units import Key, Listing, Unit, assemble
+from leanbridge.ir.model import PrivateName
+
+OPTIONS = """\
+set_option autoImplicit false
+set_option linter.all false
+set_option linter.unusedVariables false
+set_option linter.deprecated false
+set_option match.ignoreUnusedAlts true
+set_option maxHeartbeats 4000000
+set_option maxRecDepth 8192"""
+
+
+def commands(
+    units: Mapping[Key, Unit], namespace: str, *, first_line: int = 1, visibility: str | None = None
+) -> Listing:
+    opening = f"{OPTIONS}\n\nnamespace {namespace}\n\n"
+    listing = assemble(units, first_line=first_line + opening.count("\n"), visibility=visibility)
+    return Listing(f"{opening}{listing.text}\n\nend {namespace}\n", listing.spans, units)
+
+
+def module(
+    units: Mapping[Key, Unit],
+    source: str,
+    runtime: str,
+    private_names: Sequence[PrivateName],
+    *,
+    is_module: bool,
+) -> tuple[str, Listing]:
+    """The header of the derived module, and its commands with lines counted from the header's top."""
+    if is_module:
+        imports = f"module\n\npublic import {source}\nimport all {source}\npublic import {runtime}\n\npublic section\n\n"
+    else:
+        imports = f"import {source}\nimport {runtime}\n\n" + _aliases(private_names)
+    listing = commands(
+        units,
+        f"Derived.{source}",
+        first_line=imports.count("\n") + 1,
+        visibility="module" if is_module else "plain",
+    )
+    return imports, listing
+
+
+def _aliases(private_names: Sequence[PrivateName]) -> str:
+    """A private name holds its module's name and a number, so only a macro can write it."""
+    if not private_names:
+        return ""
+    lines = [
+        "-- The private names of the source file, made usable here.",
+        'local macro "private_name% " parts:(str <|> num)* : term => do',
+        "  let name := parts.foldl (init := Lean.Name.anonymous) fun name part =>",
+        "    (part.raw.isStrLit?.map name.str).getD (name.num part.raw.toNat)",
+        "  `(@$(Lean.mkCIdent name))",
+    ]
+    for private in sorted(private_names, key=lambda private: private.name):
+        parts = " ".join(string_literal(p) if isinstance(p, str) else str(p) for p in private.parts)
+        lines.append(f"@[match_pattern] private abbrev {private.name} := private_name% {parts}")
+    return "\n".join(lines) + "\n\n"

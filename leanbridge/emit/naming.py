@@ -1,0 +1,84 @@
+"""Readable names for variables and declarations that hide nothing of the user's."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
+
+from leanbridge.ir.code import Code, fresh_name, hint_of
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+_OUR_WORDS = frozenset(
+    ["LeanBridge", "trivial", "rfl", "True", "PLift", "Int", "max", "min", "hash"]
+)
+_KEYWORDS = frozenset(
+    "at by do else end export for from fun have if in instance let match open section show then "
+    "with where variable namespace class def local prefix infix postfix notation mutual".split()
+)
+
+
+def _variants(stem: str) -> Iterator[str]:
+    yield stem
+    for index in count(1):
+        yield stem + str(index).translate(_SUBSCRIPTS)
+
+
+def name_variables(code: Code, parameters: Mapping[str, str]) -> dict[str, str]:
+    """A name for each hole. `parameters`, given with their hints, keep theirs throughout.
+
+    Any other name is free again after its last use, and a variable that is never used is `_`.
+    """
+    holes = code.holes
+    remaining = Counter(holes)
+    taken = set(code.names | _OUR_WORDS | _KEYWORDS)
+    names: dict[str, str] = {}
+
+    def choose(variable: str, hint: str) -> None:
+        names[variable] = next(name for name in _variants(hint) if name not in taken)
+        taken.add(names[variable])
+
+    for variable, hint in parameters.items():
+        choose(variable, hint)
+    for variable in holes:
+        if variable not in names:
+            if remaining[variable] == 1:
+                names[variable] = "_"
+            else:
+                choose(variable, hint_of(variable))
+        remaining[variable] -= 1
+        if not remaining[variable] and variable not in parameters:
+            taken.discard(names[variable])
+    return names
+
+
+def localised(code: Code, shared: Collection[str]) -> Code:
+    """With variables of its own, so that other rules cannot keep their names in use."""
+    own = (hole for hole in dict.fromkeys(code.holes) if hole not in shared)
+    return code.substitute({hole: Code.variable(fresh_name(hole)) for hole in own})
+
+
+def camel(*words: str) -> str:
+    """The words as one identifier, without the characters that would need escaping."""
+    spaced = "".join(c if c.isascii() and c.isalnum() else " " for c in " ".join(words))
+    first, *rest = spaced.split()
+    return first + "".join(word[:1].upper() + word[1:] for word in rest)
+
+
+class DeclarationNames:
+    def __init__(self, reserved: Collection[str]) -> None:
+        self._taken = set(reserved)
+
+    def claim(self, *words: str) -> str:
+        name = next(name for name in _variants(camel(*words)) if name not in self._taken)
+        self._taken.add(name)
+        return name
+
+
+def string_literal(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + "".join(c if c >= " " else f"\\x{ord(c):02x}" for c in escaped) + '"'
+
+
+def comment_text(code: Code) -> Code:
+    """Safe inside a block comment, whatever strings the user's terms hold."""
+    return Code(code.text.replace("-/", "- /").replace("/-", "/ -"), code.uses, code.names)

@@ -1,0 +1,1 @@
+"""The intermediate representation: what Lean says about a file, as plain data."""

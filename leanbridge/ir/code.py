@@ -1,0 +1,96 @@
+"""Lean text with holes for variables."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+
+PRIVATE = "<private>"
+"""Stands among the names of code that a public declaration may not show."""
+
+_HOLE = re.compile("\x01([^\x02]*)\x02")
+_OPENING, _CLOSING = "([{⟨", ")]}⟩"
+_serial = count()
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    uses: frozenset[str] = field(default=frozenset(), compare=False)
+    """The variables that it depends on, whether or not the text shows them."""
+    names: frozenset[str] = field(default=frozenset(), compare=False)
+    """The names in it, which a variable must not hide."""
+
+    @staticmethod
+    def variable(name: str) -> "Code":
+        return Code(f"\x01{name}\x02", frozenset([name]))
+
+    @property
+    def holes(self) -> list[str]:
+        return _HOLE.findall(self.text)
+
+    @property
+    def is_private(self) -> bool:
+        return PRIVATE in self.names
+
+    def substitute(self, values: Mapping[str, "Code"]) -> "Code":
+        """Fill holes. The values must be atomic, since they may land in any position."""
+        replaced = [name for name in self.uses if name in values]
+        if not replaced:
+            return self
+        return Code(
+            _HOLE.sub(lambda m: values[m[1]].text if m[1] in values else m[0], self.text),
+            self.uses.difference(replaced).union(*(values[name].uses for name in replaced)),
+            self.names.union(*(values[name].names for name in replaced)),
+        )
+
+    def render(self, names: Mapping[str, str] | None = None) -> str:
+        """The text, with each variable under its name in `names` or else the user's."""
+        return _HOLE.sub(lambda m: (names or {}).get(m[1]) or hint_of(m[1]), self.text)
+
+    def atomic(self) -> "Code":
+        """In parentheses, unless it can stand as an argument as it is."""
+        return self if _is_atomic(self.text) else cat("(", self, ")")
+
+    def indented(self) -> "Code":
+        return Code("  " + self.text.replace("\n", "\n  "), self.uses, self.names)
+
+
+def cat(*parts: Code | str) -> Code:
+    codes = [part for part in parts if isinstance(part, Code)]
+    return Code(
+        "".join(part if isinstance(part, str) else part.text for part in parts),
+        frozenset().union(*(code.uses for code in codes)),
+        frozenset().union(*(code.names for code in codes)),
+    )
+
+
+def join(separator: str, parts: Iterable[Code | str]) -> Code:
+    return cat(*[piece for part in parts for piece in (separator, part)][1:])
+
+
+def apply(function: Code | str, *arguments: Code) -> Code:
+    return join(" ", [function, *(argument.atomic() for argument in arguments)])
+
+
+def hint_of(variable: str) -> str:
+    """The name that the user gave a variable."""
+    return variable.partition("#")[0]
+
+
+def fresh_name(hint: str) -> str:
+    return f"{hint_of(hint)}#f{next(_serial)}"
+
+
+def _is_atomic(text: str) -> bool:
+    if text[:1] in "-!¬@~↑":
+        return False
+    if '"' in text or "'" in _HOLE.sub("", text) or "«" in text:
+        # Brackets may stand inside a literal or a name, so they cannot be counted.
+        return " " not in text
+    depth = 0
+    for character in text:
+        depth += (character in _OPENING) - (character in _CLOSING)
+        if depth == 0 and character in " \n":
+            return False
+    return True

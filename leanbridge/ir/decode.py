@@ -1,0 +1,176 @@
+"""Reading the JSON that `LeanBridge.Extract.respond` sends."""
+
+from typing import Any
+
+from leanbridge.ir.code import Code
+from leanbridge.ir.model import (
+    Argument,
+    Atom,
+    DataType,
+    Declaration,
+    Extract,
+    Field,
+    Goal,
+    Instance,
+    Layout,
+    Needs,
+    Position,
+    Premise,
+    PrivateName,
+    Relation,
+    Rule,
+    Shape,
+    Statement,
+)
+from leanbridge.ir.terms import Call, Ctor, Lit, Term, Type, Var, offset
+
+Json = dict[str, Any]
+
+
+def decode(reply: Json) -> Extract:
+    return _Decoder(reply["entries"]).extract(reply)
+
+
+def _position(json: Json | None) -> Position | None:
+    return Position(json["module"], json["line"], json["column"]) if json else None
+
+
+class _Decoder:
+    def __init__(self, entries: list[Json]) -> None:
+        self.entries = entries
+        self.names: set[str] = set()
+
+    def extract(self, reply: Json) -> Extract:
+        entries = list(enumerate(self.entries))
+        return Extract(
+            relations={id: self.relation(entry) for id, entry in entries if not entry["type"]},
+            types={id: self.data_type(entry) for id, entry in entries if entry["type"]},
+            goals=[
+                Goal(error=goal["error"]) if "error" in goal else Goal(goal["id"], goal["outputs"])
+                for goal in reply["goals"]
+            ],
+            outline=[self.declaration(declaration) for declaration in reply["outline"]],
+            private_names=[PrivateName(p["name"], tuple(p["parts"])) for p in reply["private"]],
+            names=frozenset(self.names),
+        )
+
+    def code(self, json: list[Any]) -> Code:
+        text, uses, names = json
+        self.names.update(names)
+        return Code(text, frozenset(uses), frozenset(names))
+
+    def type(self, json: Json) -> Type:
+        return Type(self.code(json["code"]), json.get("id"), self.terms(json.get("args", ())))
+
+    def terms(self, json: list[Json]) -> tuple[Term, ...]:
+        return tuple(map(self.term, json))
+
+    def term(self, json: Json) -> Term:
+        type = self.type(json["type"])
+        if "var" in json:
+            return Var(json["var"], type)
+        args = self.terms(json.get("args", ()))
+        if "ctor" in json:
+            return Ctor(json["ctor"], args, self.code(json["head"]), tuple(json["fields"]), type)
+        code = self.code(json["code"])
+        if "literal" in json:
+            return Lit(json["literal"], code, type)
+        if (
+            json.get("op") == "add"
+            and type.id is not None
+            and self.entries[type.id]["kind"] == "nat"
+        ):
+            base, by = args
+            if isinstance(by, Lit) and isinstance(by.value, int) and by.value > 0:
+                return offset(base, by.value)
+        return Call(code, type, args, json.get("op"), json.get("graph"), json["obstacle"])
+
+    def argument(self, json: Json) -> Argument:
+        return Argument(Var(json["var"], self.type(json["type"])), json["role"])
+
+    def atom(self, json: Json) -> Atom:
+        return Atom(json["id"], self.terms(json["args"]))
+
+    def needs(self, json: list[Json]) -> Needs:
+        return Needs(
+            tuple(self.type(need["equality"]) for need in json if "equality" in need),
+            tuple(self.atom(need["relation"]) for need in json if "relation" in need),
+            tuple(self.code(need["assumption"]) for need in json if "assumption" in need),
+        )
+
+    def premise(self, json: Json) -> Premise:
+        shape = json["shape"]
+        return Premise(
+            json["id"],
+            self.code(json["code"]),
+            self.needs(json["needs"]) if "needs" in json else None,
+            shape and Shape(shape["kind"], self.term(shape["left"]), self.term(shape["right"])),
+            json["call"] and self.atom(json["call"]),
+            json["opposite"] and self.atom(json["opposite"]),
+            json.get("obstacle"),
+        )
+
+    def rule(self, json: Json, *, refines: bool) -> Rule:
+        name, position = json["name"], _position(json["position"])
+        if "problem" in json:
+            return Rule(name, position, problem=json["problem"])
+        return Rule(
+            name,
+            position,
+            tuple(self.argument(variable).variable for variable in json["variables"]),
+            tuple(map(self.premise, json["premises"])),
+            self.terms(json["conclusion"]),
+            json["proof"] and self.code(json["proof"]),
+            json["pattern"] and self.code(json["pattern"]),
+            refines,
+        )
+
+    def relation(self, json: Json) -> Relation:
+        kind = "data" if json["type"] else json["kind"]
+        heading = (kind, json["name"], json["stem"] or "", _position(json["position"]))
+        if "problem" in json:
+            return Relation(*heading, problem=json["problem"])
+        instances = () if json["type"] else json["instances"]
+        return Relation(
+            *heading,
+            tuple(map(self.argument, json["args"])),
+            self.code(json["code"]),
+            tuple(self.rule(rule, refines=not rule["name"]) for rule in json["rules"]),
+            tuple(Instance(i["kind"], frozenset(i["outputs"]), i["author"]) for i in instances),
+        )
+
+    def layout(self, json: Json) -> Layout:
+        fields = tuple(Field(f["name"], f["style"], f["proof"]) for f in json["fields"])
+        return Layout(self.code(json["name"]), json["parameters"], json["blanks"], fields)
+
+    def data_type(self, json: Json) -> DataType:
+        return DataType(
+            "opaque" if "problem" in json else json["kind"],
+            self.relation(json),
+            json.get("instances", {}),
+            tuple(map(self.type, json.get("parts", ()))),
+            tuple(map(self.layout, json.get("layouts", ()))),
+            len(json.get("args", ())) - json.get("indices", 0),
+            json.get("record", False),
+            json.get("nested", False),
+            tuple(map(self.code, json.get("family", ()))),
+        )
+
+    def declaration(self, json: Json) -> Declaration:
+        stated = json.get("statement", {})
+        statement = None
+        if "conclusion" in stated:
+            statement = Statement(
+                tuple(map(self.argument, stated["variables"])),
+                tuple(map(self.premise, stated["hypotheses"])),
+                self.premise(stated["conclusion"]),
+            )
+        return Declaration(
+            json["kind"],
+            json["name"],
+            _position(json["position"]),
+            json["signature"],
+            json.get("entry"),
+            statement,
+            json.get("problem") or stated.get("problem"),
+        )

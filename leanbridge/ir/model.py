@@ -1,0 +1,283 @@
+"""Relations, their rules, and data types."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from leanbridge.ir.code import Code, fresh_name
+from leanbridge.ir.terms import Substitution, Term, Type, Var, fresh
+
+
+@dataclass(frozen=True)
+class Position:
+    module: str | None
+    """None for the file itself."""
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Atom:
+    """A relation applied to arguments."""
+
+    relation: int
+    args: tuple[Term, ...]
+
+    def substitute(self, by: Substitution) -> "Atom":
+        return Atom(self.relation, by.each(self.args))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A premise that can give values directly. For `member`, `left` is in the list `right`."""
+
+    kind: Literal["less", "atMost", "equal", "differ", "member"]
+    left: Term
+    right: Term
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What Lean lacks to decide a premise."""
+
+    equalities: tuple[Type, ...] = ()
+    relations: tuple[Atom, ...] = ()
+    assumptions: tuple[Code, ...] = ()
+    """Instances about a type variable, which become arguments of the derived code."""
+
+
+@dataclass(frozen=True)
+class Premise:
+    name: str
+    """The variable that stands for its proof."""
+    code: Code
+    needs: Needs | None = None
+    """None if no `Decidable` instance could decide it as a whole."""
+    shape: Shape | None = None
+    atom: Atom | None = None
+    opposite: Atom | None = None
+    """It holds exactly when this does not."""
+    obstacle: str | None = None
+    implied: bool = False
+    """Other premises ensure it, and it is there for its proof."""
+    hint: bool = False
+    """It helps to find values, and its proof is not needed."""
+
+    def substitute(self, by: Substitution) -> "Premise":
+        needs, shape = self.needs, self.shape
+        return replace(
+            self,
+            name=next(iter(by.codes[self.name].uses)) if self.name in by.codes else self.name,
+            code=by.code(self.code),
+            needs=needs
+            and Needs(
+                tuple(map(by.type, needs.equalities)),
+                tuple(atom.substitute(by) for atom in needs.relations),
+                tuple(map(by.code, needs.assumptions)),
+            ),
+            shape=shape and Shape(shape.kind, by.term(shape.left), by.term(shape.right)),
+            atom=self.atom and self.atom.substitute(by),
+            opposite=self.opposite and self.opposite.substitute(by),
+        )
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    position: Position | None = None
+    variables: tuple[Var, ...] = ()
+    premises: tuple[Premise, ...] = ()
+    conclusion: tuple[Term, ...] = ()
+    proof: Code | None = None
+    """Of the conclusion, from the premises. A function's cases have none."""
+    pattern: Code | None = None
+    """The proof as a pattern that a derivation can be matched against."""
+    refines: bool = False
+    """Matching `pattern` does not by itself give the arguments the form of `conclusion`."""
+    problem: str | None = None
+    """Why Lean could not describe it."""
+
+    def substitute(self, by: Substitution) -> "Rule":
+        kept = by.each(self.variables)
+        return replace(
+            self,
+            variables=tuple(dict.fromkeys(term for term in kept if isinstance(term, Var))),
+            premises=tuple(premise.substitute(by) for premise in self.premises),
+            conclusion=by.each(self.conclusion),
+            proof=self.proof and by.code(self.proof),
+            pattern=self.pattern and by.code(self.pattern),
+        )
+
+    def renamed(self, shared: dict[str, Term] | None = None) -> "Rule":
+        """A copy with variables of its own; `shared` gives the relation's static arguments."""
+        terms: dict[str, Term] = dict(shared or {})
+        for variable in self.variables:
+            type = (
+                Substitution(terms).type(variable.type)
+                if variable.type.code.uses
+                else variable.type
+            )
+            terms[variable.name] = fresh(variable.name, type)
+        proofs = {p.name: Code.variable(fresh_name(p.name)) for p in self.premises}
+        return self.substitute(Substitution(terms, proofs))
+
+
+@dataclass(frozen=True)
+class Argument:
+    variable: Var
+    role: Literal["data", "static", "instance"]
+
+
+@dataclass(frozen=True)
+class Instance:
+    """One that exists already. `author` is `library`, `derived` or `user`."""
+
+    kind: str
+    outputs: frozenset[int]
+    author: str
+
+
+@dataclass(frozen=True, eq=False)
+class Relation:
+    """Any proposition with rules, with its types, instances and functions fixed.
+
+    The kind is `inductive`, `definition` (a `def` into `Prop`), `connective` (`∧`, `∀ x ∈ xs`,
+    `match` and the like), `test` (`f xs = true`), `graph` (`f xs = r`), `spec`, `combined` (made
+    by the planner) or `data` (the values of a type).
+    """
+
+    kind: str
+    name: str | None
+    stem: str
+    """What to name its derived functions after."""
+    position: Position | None
+    args: tuple[Argument, ...] = ()
+    code: Code = field(default_factory=lambda: Code("?"))
+    rules: tuple[Rule, ...] = ()
+    instances: tuple[Instance, ...] = ()
+    problem: str | None = None
+
+    @cached_property
+    def variables(self) -> tuple[Var, ...]:
+        return tuple(arg.variable for arg in self.args)
+
+    @cached_property
+    def has_proofs(self) -> bool:
+        return self.kind not in ("test", "graph", "data") and all(
+            rule.proof or rule.problem for rule in self.rules
+        )
+
+    @property
+    def label(self) -> str:
+        return self.name if self.name and self.kind != "connective" else self.code.render()
+
+    def at(self, args: Iterable[Term]) -> Substitution:
+        return Substitution({v.name: arg for v, arg in zip(self.variables, args, strict=True)})
+
+    def rules_at(self, args: tuple[Term, ...]) -> Iterator[Rule]:
+        """Fresh copies of the rules, with the static arguments of a call."""
+        for rule in self.rules:
+            own = {variable.name for variable in rule.variables}
+            shared = {
+                term.name: arg
+                for term, arg in zip(rule.conclusion, args, strict=True)
+                if isinstance(term, Var) and term.name not in own
+            }
+            yield rule.renamed(shared)
+
+    def existing(self, kind: str, outputs: frozenset[int] = frozenset()) -> Instance | None:
+        return next((i for i in self.instances if (i.kind, i.outputs) == (kind, outputs)), None)
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    style: Literal["positional", "named", "hidden"]
+    is_proof: bool
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a constructor is written."""
+
+    name: Code
+    parameters: int
+    blanks: int
+    """Its explicit parameters, which are written `_`."""
+    fields: tuple[Field, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class DataType:
+    """The kind is `nat`, `int`, `ordinal`, `data`, `variable`, `function`, `opaque` or `large`."""
+
+    kind: str
+    shape: Relation
+    """Its arguments, and a rule for each constructor that concludes with them and the value."""
+    instances: dict[str, str]
+    """The author of each class's instance, given that the `parts` have one."""
+    parts: tuple[Type, ...]
+    layouts: tuple[Layout, ...]
+    parameters: int
+    """How many of its arguments are the same in every constructor."""
+    is_record: bool
+    is_nested: bool
+    family: tuple[Code, ...]
+    """The types that were declared together with it."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    variables: tuple[Argument, ...]
+    hypotheses: tuple[Premise, ...]
+    conclusion: Premise
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A `type`, `relation`, `definition` or `theorem` of the file."""
+
+    kind: str
+    name: str
+    position: Position | None
+    signature: str
+    entry: int | None = None
+    statement: Statement | None = None
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A spec as a relation whose last `outputs` arguments are to be produced."""
+
+    relation: int = -1
+    outputs: int = 0
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class PrivateName:
+    name: str
+    parts: tuple[str | int, ...]
+
+
+@dataclass
+class Extract:
+    """Everything that one request to Lean returned. The planner adds relations of its own."""
+
+    relations: dict[int, Relation]
+    types: dict[int, DataType]
+    goals: list[Goal]
+    outline: list[Declaration]
+    private_names: list[PrivateName]
+    names: frozenset[str]
+    """Every name that the code in it mentions."""
+
+    def add(self, relation: Relation) -> int:
+        id = len(self.relations) + len(self.types)
+        self.relations[id] = relation
+        return id
+
+    def kind_of(self, type: Type) -> str:
+        return "large" if type.id is None else self.types[type.id].kind

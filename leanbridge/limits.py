@@ -1,0 +1,11 @@
+"""Defaults and limits that the command line and the Python interface share."""
+
+DEFAULT_COUNT = 20
+DEFAULT_SIZE = 20
+DEFAULT_FUEL = 5_000_000
+"""The steps of one search: a few seconds' work."""
+DEFAULT_SECONDS = 600
+
+MAX_SIZE = 100_000
+MAX_SEED = 2**64 - 1
+MAX_WEIGHT = 100
