@@ -32,7 +32,7 @@ def variableId (fvar : FVarId) : MetaM String := do
 /-- The variables of `e` and of their types, in the order of the context. -/
 def freeVariables (e : Array Expr) : MetaM (Array Expr) := do
   let found ← (e.foldl collectFVars {}).addDependencies
-  return (← sortFVarIds found.fvarIds).map .fvar
+  return (← sortFVarIds found.fvarSet.toArray).map .fvar
 
 /-- An identifier that no user writes, which survives printing and parsing. -/
 def marker (index : Nat) : String := s!"Ϟ{index}Ϟ"

@@ -10,12 +10,14 @@ from itertools import count
 
 from leanbridge.ir.code import Code, cat, fresh_name, hint_of, join
 from leanbridge.ir.model import Argument, Atom, Extract, Needs, Premise, Relation, Rule, Shape
-from leanbridge.ir.terms import Ctor, Offset, Substitution, Term, Var, pattern_parts, typed
+from leanbridge.ir.terms import Ctor, Offset, Substitution, Term, Var, typed
 from leanbridge.ir.unify import Unifier, clash
 
 MAX_PARTS = 4
 MAX_PATTERN_DEPTH = 2
 MAX_RULES = 200
+MAX_VARIANTS = 6
+"""Of the same relations. Each variant's rules suggest more, without end."""
 
 
 def equation(left: Term, right: Term, *, hint: bool = False) -> Premise:
@@ -65,8 +67,14 @@ class Combiner:
             return None
         return tuple(parts), list(holes.values()), list(holes)
 
-    def is_new(self, parts: tuple[Atom, ...]) -> bool:
-        return parts not in self._made
+    def has_room_for(self, parts: tuple[Atom, ...], caller: int) -> bool:
+        """A conjunction that grew inside its own rules would go on growing."""
+        if parts in self._made:
+            return True
+        relations = {part.relation for part in parts}
+        alike = sum({part.relation for part in made} == relations for made in self._made)
+        own = next((len(made) for made, id in self._made.items() if id == caller), MAX_PARTS)
+        return alike < MAX_VARIANTS and len(parts) <= max(own, 2)
 
     def relation(self, parts: tuple[Atom, ...], args: list[Argument]) -> int | None:
         if parts not in self._made:
@@ -134,9 +142,3 @@ def _conjunction(proofs: list[Code | None]) -> Code | None:
     if len(present) < len(proofs):
         return None
     return present[0] if len(present) == 1 else cat("⟨", join(", ", present), "⟩")
-
-
-def has_open_pattern(atom: Atom, is_known: Callable[[Term], bool]) -> bool:
-    """Whether producing the unknown arguments freely could give values of the wrong form."""
-    unknown = [arg for arg in atom.args if not is_known(arg)]
-    return any(map(pattern_parts, unknown)) or len(set(unknown)) < len(unknown)

@@ -1,6 +1,6 @@
 """Linear constraints, and the range that they leave a number."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from math import gcd
 
@@ -40,6 +40,9 @@ class Linear:
 
     def without(self, unknown: Term) -> "Linear":
         return Linear(tuple(item for item in self.terms if item[0] != unknown), self.constant)
+
+    def renamed(self, names: Mapping[Term, Term]) -> "Linear":
+        return Linear(tuple((names.get(u, u), k) for u, k in self.terms), self.constant)
 
     @property
     def unknowns(self) -> list[Term]:

@@ -4,12 +4,12 @@ A cost estimates wasted work: 1 is a call that gives just what is needed, 6 a fi
 drawn blindly, and 40 a guess in a search that was meant to be exhaustive.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
-from leanbridge.derive.combine import MAX_PARTS, Combiner, equation, has_open_pattern
+from leanbridge.derive.combine import MAX_PARTS, Combiner, equation
 from leanbridge.derive.datatypes import ARBITRARY, ENUM, DataTypes
 from leanbridge.derive.linear import NUMERIC, Bound, Constraint, bounds, constraint
 from leanbridge.derive.plan import (
@@ -24,6 +24,7 @@ from leanbridge.derive.plan import (
     Underivable,
 )
 from leanbridge.derive.progress import Progress
+from leanbridge.derive.shapes import Shapes
 from leanbridge.ir.code import Code, cat, fresh_name, hint_of
 from leanbridge.ir.model import Argument, Atom, Extract, Premise, Rule
 from leanbridge.ir.terms import Call, Term, Var, fresh, pattern_variables
@@ -31,8 +32,6 @@ from leanbridge.ir.terms import Call, Term, Var, fresh, pattern_variables
 CALL_COST = 1.0
 BLIND_DRAW_COST = 4.0
 GUESS_COST = 40.0
-COST_PER_NEW_RULE = 0.12
-"""Each further mode is more code to elaborate, so a relation with many rules keeps to few."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,11 @@ class Callees(Protocol):
     extract: Extract
     types: DataTypes
     combiner: Combiner
+    shapes: Shapes
 
     def outlook(self, mode: Mode) -> Outlook: ...
     def match_rank(self, mode: Mode, argument: Var) -> int: ...
+    def prepare(self, mode: Mode) -> None: ...
     def is_planned(self, mode: Mode) -> bool: ...
     def is_active(self, relation: int) -> bool: ...
     def can_decide(self, premise: Premise) -> bool: ...
@@ -136,7 +137,11 @@ def _inversions(task: Task, progress: Progress, premises: list[Premise]) -> Iter
 
 def _numbers(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
     extract = progress.extract
-    linear = [(p, c) for p in premises if (c := constraint(p, extract))]
+    linear = [
+        (premise, replace(c, form=c.form.renamed(progress.stand_ins)))
+        for premise in premises
+        if (c := constraint(premise, extract))
+    ]
     for unknown in dict.fromkeys(u for _, c in linear for u in c.form.unknowns):
         drawable = isinstance(unknown, Var) or _runs_backwards(extract, unknown)
         if drawable and not progress.knows(unknown) and not progress.unknowns(unknown.type.code):
@@ -193,6 +198,7 @@ def _number(
         progress.imply(implied)
         if isinstance(unknown, Call):
             progress.pending.insert(0, _graph_premise(unknown, target))
+            progress.stand_ins[unknown] = target
 
     return Move(cost + (CALL_COST if isinstance(unknown, Call) else 0), make)
 
@@ -215,40 +221,19 @@ def _calls(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[
         if not task.exhaustive and planner.borrows(mode):
             yield Move(-CALL_COST, partial(_borrow, premise, atom, mode))
             continue
-        novelty = 0 if planner.is_planned(mode) else _novelty(planner.extract, [atom])
-        if not (
-            premise.shape and premise.shape.kind == "member" and outputs <= {len(atom.args) - 2}
-        ):
-            yield Move(novelty, partial(_invoke, task, [premise], atom, mode, novelty))
-        if has_open_pattern(atom, progress.knows):
+        is_element = premise.shape and premise.shape.kind == "member" and progress.knows(premise.shape.right)
+        if not is_element:
+            yield Move(0, partial(_invoke, task, [premise], atom, mode, 0))
+        if planner.shapes.narrows(atom, progress.knows) and not planner.shapes.is_input_driven(mode):
             groups.append([premise])
     for variable in task.rule.variables:
-        if (
-            variable.name not in progress.known
-            and planner.extract.kind_of(variable.type) not in NUMERIC
-        ):
-            sharing = [p for p, atom in callable_ if variable.name in pattern_variables(atom.args)]
-            if len(sharing) > 1 and _is_subject(planner, variable, sharing):
+        if variable.name not in progress.known:
+            sharing = [p for p, atom in callable_ if planner.shapes.takes_apart(atom, variable)]
+            if len(sharing) > 1:
                 groups.append(sharing[:MAX_PARTS])
     for group in groups:
         if move := _combination(task, progress, group):
             yield move
-
-
-def _is_subject(planner: Callees, variable: Var, premises: list[Premise]) -> bool:
-    """Whether each premise takes `variable` apart, unlike a type that two terms merely share."""
-    if variable.type.id is None or not planner.types.is_recursive(variable.type.id):
-        return False
-    atoms = [premise.atom for premise in premises if premise.atom]
-    relations = [atom.relation for atom in atoms]
-    return len(set(relations)) > 1 or all(
-        planner.extract.relations[id].kind != "inductive" or not planner.is_active(id)
-        for id in relations
-    )
-
-
-def _novelty(extract: Extract, atoms: Sequence[Atom]) -> float:
-    return COST_PER_NEW_RULE * sum(len(extract.relations[atom.relation].rules) for atom in atoms)
 
 
 def _is_typable(extract: Extract, mode: Mode) -> bool:
@@ -268,9 +253,10 @@ def _combination(task: Task, progress: Progress, premises: list[Premise]) -> Mov
     if outline is None:
         return None
     parts, arguments, terms = outline
-    novelty = _novelty(planner.extract, atoms) if planner.combiner.is_new(parts) else 0
+    if not planner.combiner.has_room_for(parts, task.mode.relation):
+        return None
     # Where the inputs decide, matching afterwards wastes nothing and keeps the plan decidable.
-    surcharge = novelty + (4 if task.exhaustive else 1)
+    surcharge = 4 if task.exhaustive else 1
 
     def make(arguments: list[Argument], progress: Progress) -> None:
         relation = planner.combiner.relation(parts, arguments)

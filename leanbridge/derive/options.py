@@ -14,7 +14,7 @@ Scoring = Literal["default", "worst-leaf", "density"]
 class PlanOptions:
     scoring: Scoring = "default"
     """How to rank the orders of a rule's premises."""
-    search_limit: int = 2000
+    search_limit: int = 300
     """How many partial orders to try for one rule before taking the best so far."""
     weights: Mapping[str, int] = field(default_factory=dict)
     """How often a generator tries a rule first, by the rule's full name. The default is 1."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from statistics import mean
 
@@ -22,6 +23,9 @@ from leanbridge.ir.terms import Var, pattern_variables
 
 MAX_MODES = 1500
 MAX_NESTING = 60
+
+COST_PER_NEW_RULE = 0.12
+"""Each further mode is more code to elaborate, so a relation with many rules keeps to few."""
 
 
 class Planner:
@@ -69,7 +73,11 @@ class Planner:
         if mode in self._failures:
             raise self._failures[mode]
         if mode not in self._plans:
-            self._plans[mode] = self._shared_plan(mode) or self._new_plan(mode)
+            try:
+                self._plans[mode] = self._shared_plan(mode) or self._new_plan(mode)
+            except Underivable as failure:
+                self._failures[mode] = failure
+                raise
         return self._plans[mode]
 
     def _shared_plan(self, mode: Mode) -> Plan | None:
@@ -97,11 +105,10 @@ class Planner:
         self._active.append(mode)
         try:
             return self._plan_rules(mode, relation)
-        except Underivable as failure:
+        except Underivable:
             # Plans made meanwhile may count on this one.
             self._plans = {m: plan for m, plan in self._plans.items() if m in finished}
             self.backends.keep_only(finished)
-            self._failures[mode] = failure
             raise
         finally:
             self._active.pop()
@@ -180,18 +187,30 @@ class Planner:
         return not mode.outputs or self.determinism.is_functional(mode.relation, given)
 
     def outlook(self, mode: Mode) -> Outlook:
+        """What is known of a mode, or else a guess from the form of its rules. It plans nothing."""
         if self.is_random and not mode.outputs:
             return self.exhaustive.outlook(mode)
-        if mode not in self._active:
-            plan = self.plan(mode)
-            return Outlook(plan.cost, plan.spread, self.is_active(mode.relation))
+        if mode in self._failures:
+            raise self._failures[mode]
+        is_recursive = self.is_active(mode.relation)
+        if plan := self._plans.get(mode):
+            return Outlook(plan.cost, plan.spread, is_recursive)
+        rules = len(self.extract.relations[mode.relation].rules)
+        is_new = mode not in self._active and mode.outputs
+        cost = COST_PER_NEW_RULE * rules + len(mode.outputs) / 2 if is_new else 0
         if self._is_functional(mode):
-            return Outlook(0, Spread.ONE, is_recursive_call=True)
+            return Outlook(cost, Spread.ONE, is_recursive)
         grows = not self.shapes.is_input_driven(mode) and self.shapes.builds_outputs(mode)
-        return Outlook(0, Spread.UNBOUNDED if grows else Spread.FINITE, is_recursive_call=True)
+        return Outlook(cost, Spread.UNBOUNDED if grows else Spread.FINITE, is_recursive)
+
+    def prepare(self, mode: Mode) -> None:
+        """Plans the mode if that can be done, so that its outlook is no longer a guess."""
+        with suppress(Underivable):
+            (self if mode.outputs else self.exhaustive).plan(mode)
 
     def is_planned(self, mode: Mode) -> bool:
-        return mode in self._plans or mode in self._active
+        planner = self if mode.outputs else self.exhaustive
+        return mode in planner._plans or mode in planner._active or mode in planner._failures
 
     def is_finished(self, mode: Mode) -> bool:
         return mode not in self._active

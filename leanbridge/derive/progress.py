@@ -35,6 +35,8 @@ class Progress:
     casts: list[str] = field(default_factory=list)
     late: set[str] = field(default_factory=set)
     """Variables that come out of a recursive call."""
+    stand_ins: dict[Term, Term] = field(default_factory=dict)
+    """Numbers that were chosen as the results of calls whose arguments are still to be found."""
     cost: float = 0
     worst: float = 0
     guesses: bool = False
@@ -49,6 +51,7 @@ class Progress:
             aliases=self.aliases.copy(),
             casts=self.casts.copy(),
             late=self.late.copy(),
+            stand_ins=self.stand_ins.copy(),
         )
 
     def unknowns(self, code: Code) -> frozenset[str]:

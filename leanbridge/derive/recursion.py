@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, product
 
 from leanbridge.derive.plan import Invoke, Mode, Plan, Refute, RulePlan
-from leanbridge.ir.terms import is_inside, pattern_parts
+from leanbridge.ir.terms import Ctor, is_inside, pattern_parts
 
 MAX_ASSIGNMENTS = 512
 
@@ -52,7 +52,7 @@ def principals(plans: Sequence[Plan]) -> Principals:
             if i not in plan.mode.outputs
             and any(pattern_parts(rule.rule.conclusion[i]) for rule in plan.rules)
         ]
-        matched.sort(key=lambda i: plan.relation.variables[i].type.code.text in ("Nat", "ℕ"))
+        matched.sort(key=lambda i: -sum(isinstance(r.rule.conclusion[i], Ctor) for r in plan.rules))
         return [*matched] or [None]
 
     def shrinking(choice: Principals) -> int:

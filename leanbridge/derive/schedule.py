@@ -1,6 +1,8 @@
 """Ordering the premises of one rule, by branch and bound."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 from leanbridge.derive.moves import CALL_COST, Task, can_draw, moves
 from leanbridge.derive.options import PlanOptions
@@ -26,6 +28,10 @@ EQUATION_FACTOR = 3
 """An equation lets far fewer values through than most tests."""
 UNPROVED_COST = 5.0
 
+MAX_ROUNDS = 3
+MAX_FRUITLESS_VISITS = 1000
+"""How far past the search limit to go on while no order has been found at all."""
+
 Score = tuple[float, ...]
 
 
@@ -43,7 +49,7 @@ def schedule(task: Task, inputs: tuple[Var, ...], options: PlanOptions) -> RuleP
         key=lambda pair: task.planner.match_rank(task.mode, pair[1]),
     )
     start.match_inputs([term for term, _ in pairs], [variable for _, variable in pairs])
-    best = _Search(task, options).run(start)
+    best = _best_with_planned_callees(task, start, options)
     return RulePlan(
         rule,
         tuple(best.steps),
@@ -54,6 +60,34 @@ def schedule(task: Task, inputs: tuple[Var, ...], options: PlanOptions) -> RuleP
         max(best.known.values(), default=Spread.ONE),
         best.guesses,
     )
+
+
+def _best_with_planned_callees(task: Task, start: Progress, options: PlanOptions) -> Progress:
+    """Orders are ranked by guesses about the modes that they call, and only the winner's are planned.
+
+    What is learnt that way may crown another order. After a few rounds, the best so far stands.
+    """
+    planner = task.planner
+    for round_ in count():
+        search = _Search(task, options, only_planned=round_ >= MAX_ROUNDS)
+        search.visit(start.copy())
+        if search.best is None and search.only_planned:
+            search = _Search(task, options, only_planned=False)
+            search.visit(start.copy())
+        if search.best is None:
+            assert search.failure
+            raise search.failure
+        guessed = list(_unplanned(task, search.best))
+        if not guessed:
+            return search.best
+        for mode in guessed:
+            planner.prepare(mode)
+    raise AssertionError
+
+
+def _unplanned(task: Task, progress: Progress) -> Iterator[Mode]:
+    modes = (step.mode for step in progress.steps if isinstance(step, Invoke | Refute))
+    return (mode for mode in modes if not task.planner.is_planned(mode))
 
 
 def _refuse_unrunnable(task: Task) -> None:
@@ -71,20 +105,14 @@ def _refuse_unrunnable(task: Task) -> None:
 
 
 class _Search:
-    def __init__(self, task: Task, options: PlanOptions) -> None:
+    def __init__(self, task: Task, options: PlanOptions, *, only_planned: bool) -> None:
         self.task = task
+        self.only_planned = only_planned
         self.scoring = options.scoring
         self.visits_left = options.search_limit
         self.best: Progress | None = None
         self.failure: Underivable | None = None
         self.seen: dict[tuple[frozenset[str], ...], Score] = {}
-
-    def run(self, start: Progress) -> Progress:
-        self.visit(start)
-        if self.best is None:
-            assert self.failure
-            raise self.failure
-        return self.best
 
     def score(self, progress: Progress, extra: float = 0) -> Score:
         """Never more than the score of any plan that starts with `progress`."""
@@ -115,6 +143,8 @@ class _Search:
         except Underivable as failure:
             self.failure = self.failure or failure
             return
+        if self.only_planned and any(mode.outputs for mode in _unplanned(self.task, progress)):
+            return
         if self.is_hopeless(progress) or self.was_reached_as_cheaply(progress):
             return
         if not progress.pending:
@@ -122,7 +152,7 @@ class _Search:
             return
         premises = _first_component(self.task, progress)
         for move in moves(self.task, progress, premises):
-            if self.is_hopeless(progress, move.least_cost) or self.visits_left < -2000:
+            if self.is_hopeless(progress, move.least_cost) or self.visits_left < -MAX_FRUITLESS_VISITS:
                 break
             after = progress.copy()
             try:

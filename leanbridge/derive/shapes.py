@@ -1,5 +1,6 @@
 """What the form of a relation's rules says about it, before any of them is planned."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import networkx as nx
 
 from leanbridge.derive.plan import Mode
 from leanbridge.ir.model import Atom, Extract, Relation, Rule
-from leanbridge.ir.terms import Ctor, Var, is_inside, pattern_parts
+from leanbridge.ir.terms import Ctor, Term, Var, is_inside, pattern_parts, pattern_variables
 
 
 class Shapes:
@@ -15,6 +16,7 @@ class Shapes:
         self._extract = extract
         self._orders: dict[int, list[str]] = {}
         self._driven: dict[Mode, bool] = {}
+        self._callees: dict[int, set[int]] = {}
         self._single_steps: dict[int, int] = {}
 
     @cached_property
@@ -51,10 +53,10 @@ class Shapes:
         if caller in self._groups:
             return callee in self._groups[caller]
         # The planner made the caller, from the relations that its rules call.
-        made = self._extract.relations[caller]
-        return callee == caller or any(
-            a.relation == callee and self.is_recursive(callee) for a in _atoms(made)
-        )
+        if caller not in self._callees:
+            called = (atom.relation for atom in _atoms(self._extract.relations[caller]))
+            self._callees[caller] = {caller, *filter(self.is_recursive, called)}
+        return callee in self._callees[caller]
 
     def match_order(self, id: int) -> list[str]:
         """The arguments, those first that tell most rules apart."""
@@ -93,6 +95,34 @@ class Shapes:
                 for i, variable in enumerate(relation.variables)
             )
         return self._driven[mode]
+
+    def takes_apart(self, atom: Atom, variable: Var) -> bool:
+        """Whether the premise is about `variable`, unlike a type that two terms merely share."""
+        return self._extract.kind_of(variable.type) == "data" and any(
+            variable.name in pattern_variables([arg]) and self._is_about(atom.relation, index)
+            for index, arg in enumerate(atom.args)
+        )
+
+    def narrows(self, atom: Atom, is_known: Callable[[Term], bool]) -> bool:
+        """Whether the form of the unknown arguments rules out some of the relation's answers."""
+        unknown = {i: arg for i, arg in enumerate(atom.args) if not is_known(arg)}
+        rules = [rule for rule in self._extract.relations[atom.relation].rules if not rule.problem]
+        return len(set(unknown.values())) < len(unknown) or any(
+            pattern_parts(arg) and not isinstance(rule.conclusion[i], Var)
+            for i, arg in unknown.items()
+            for rule in rules
+        )
+
+    def _is_about(self, id: int, index: int) -> bool:
+        rules = [rule for rule in self._extract.relations[id].rules if not rule.problem]
+        descents = [
+            _descends(atom, id, rule, index)
+            for rule in rules
+            for atom in _rule_atoms(rule)
+            if self.are_mutual(id, atom.relation)
+        ]
+        is_matched = any(isinstance(rule.conclusion[index], Ctor) for rule in rules)
+        return is_matched and 2 * sum(descents) >= len(descents)
 
     def builds_outputs(self, mode: Mode) -> bool:
         """Whether some rule wraps the output of a premise in a constructor."""

@@ -51,13 +51,8 @@ def completeness(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
         "theorem",
         {**dict.fromkeys((v.name for v in plan.outputs), "out"), **unit.hints},
     )
-    unit.binders = join(
-        " ",
-        [
-            *filter(lambda c: c.text, [binders(relation.args, "{}")]),
-            cat("(", derivation, " : ", relation.code, ")"),
-        ],
-    )
+    unit.binders = binders(relation.args, "{}")
+    unit.last_binder = cat("(", derivation, " : ", relation.code, ")")
     found = tuple_of([v.code for v in plan.outputs], dependent=is_dependent(plan.outputs))
     unit.result = (
         cat(call.atomic(), ".Has ", found.atomic())
@@ -101,7 +96,12 @@ def _case(writer: ExactWriter, leaf: Leaf, turns: Sequence[str], refined: list[i
             lemmas.append(lemma)
     if not (leaf.steps and writer.is_tail_call(leaf.steps[-1], ())):
         lemmas.append(Code(".done"))
-    case = cat("| ", join(", ", [*patterns, rule.rule.pattern]), " =>\n  ", join(" <| ", lemmas))
+    proof = join(" <| ", lemmas)
+    principal = writer.group.principals[writer.plan.mode]
+    if writer.group.is_recursive and principal is not None and _pattern(rule.rule.conclusion[principal]) == "_":
+        # A recursive function does not unfold by itself until its argument is a constructor.
+        proof = cat("by unfold ", writer.emitter.use(writer.unit, ("exact", writer.plan.mode), None), "; exact ", proof)
+    case = cat("| ", join(", ", [*patterns, rule.rule.pattern]), " => ", proof)
     return localised(case, ())
 
 

@@ -13,13 +13,22 @@ set_option linter.unusedVariables false
 set_option linter.deprecated false
 set_option match.ignoreUnusedAlts true
 set_option maxHeartbeats 4000000
-set_option maxRecDepth 8192"""
+set_option maxRecDepth 8192
+set_option synthInstance.maxSize 4096"""
+
+_STEPS = ("done", "either", "require", "test", "compute", "each")
+SEAL = (
+    "-- The proofs below follow the code step by step, so the steps must not unfold.\n"
+    f"seal {' '.join(f'LeanBridge.Test.{step}' for step in (*_STEPS, 'last'))}\n"
+    f"seal {' '.join(f'LeanBridge.Answers.{step}' for step in _STEPS)}\n\n"
+)
 
 
 def commands(
     units: Mapping[Key, Unit], namespace: str, *, first_line: int = 1, visibility: str | None = None
 ) -> Listing:
     opening = f"{OPTIONS}\n\nnamespace {namespace}\n\n"
+    opening += SEAL * any(unit.keyword == "theorem" for unit in units.values())
     listing = assemble(units, first_line=first_line + opening.count("\n"), visibility=visibility)
     return Listing(f"{opening}{listing.text}\n\nend {namespace}\n", listing.spans, units)
 

@@ -80,9 +80,7 @@ def rules(emitter: "Emitter", unit: Unit, first: Mode) -> None:
     unit.doc = comment_text(
         Code(f"The rules of `{unit.subject}`, for a search that remembers its goals.")
     )
-    unit.binders = join(
-        " ", [*[binders(statics)] * bool(statics), cat("(", asked, " : ", queries, ")")]
-    )
+    unit.binders, unit.last_binder = binders(statics), cat("(", asked, " : ", queries, ")")
     unit.result = cat(
         "LeanBridge.Tabled\n      ",
         answers.atomic(),

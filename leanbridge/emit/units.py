@@ -29,6 +29,8 @@ class Unit:
     """The variables that a use of it supplies, in terms of which it may assume instances."""
     hints: Mapping[str, str] = field(default_factory=dict)
     binders: Code = field(default_factory=lambda: Code(""))
+    last_binder: Code | None = None
+    """It follows the assumed instances, so that the declaration can be passed on without it."""
     result: Code = field(default_factory=lambda: Code(""))
     body: Code = field(default_factory=lambda: Code(""))
     footer: Code | None = None
@@ -98,7 +100,7 @@ def _spread_assumptions(group: list[Unit], units: Mapping[Key, Unit]) -> None:
 
 
 def _is_private(unit: Unit, private: set[Key]) -> bool:
-    shown = [unit.binders, unit.result, *unit.assumptions, *filter(None, [unit.command])]
+    shown = [unit.binders, unit.result, *unit.assumptions, *filter(None, [unit.last_binder, unit.command])]
     # An instance or a theorem shows the function that it is about.
     is_about = unit.keyword in ("instance", "theorem") and unit.dependencies[:1]
     return any(code.is_private for code in shown) or bool(
@@ -120,7 +122,7 @@ def _render(unit: Unit, modifiers: str) -> str:
         return unit.command.text
     assumed = [cat("[", code, "]") for code in sorted(unit.assumptions, key=Code.render)]
     heading = join(
-        " ", _present([modifiers + unit.keyword, unit.name, unit.binders, *assumed, ":"])
+        " ", _present([modifiers + unit.keyword, unit.name, unit.binders, *assumed, unit.last_binder, ":"])
     )
     gap = " " if len(heading.render()) + len(unit.result.render()) < 96 else "\n    "
     lines = [
