@@ -71,7 +71,7 @@ partial def openOutputs (body : Expr) (outputs : Array Expr) (k : Array Expr →
 def elaborateGoal (spec : Spec) : TermElabM Goal := do
   let e ← generalise (← elaborateSpec spec) spec.arguments.isNone
   if e.hasSorry then throwError "it contains `sorry`"
-  let e ← if spec.arguments.isSome then nameLargeData e else etaExpand e
+  let e ← if spec.arguments.isSome then nameLargeData e else Core.betaReduce (← etaExpand e)
   lambdaTelescope e fun inputs body => do
     unless ← isProp body do throwError "it is not a proposition but a `{← inferType body}`"
     let goal (outputs : Array Expr) (body : Expr) : TermElabM Goal :=
