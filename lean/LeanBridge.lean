@@ -13,6 +13,9 @@ public import LeanBridge.Ordinal
 public import LeanBridge.Rewrites
 public import LeanBridge.Steps
 public import LeanBridge.Table
+public import LeanBridge.Unify.Term
+public import LeanBridge.Unify.Solve
+public import LeanBridge.Unify.Random
 public import LeanBridge.SuchThat
 public import LeanBridge.Job
 

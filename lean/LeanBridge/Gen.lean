@@ -21,7 +21,7 @@ structure Gen.State where
   /-- Constructors left to spend. It goes below zero when a value cannot be finished cheaply. -/
   size : Int32
   /-- How far below zero `size` may go. -/
-  overdraft : Int32 := 3
+  overdraft : Int32 := 24
   /-- The greatest magnitude of an unconstrained number. -/
   scale : UInt32
   /-- How many more times a rule may be abandoned after work was spent on it. -/
@@ -173,8 +173,8 @@ def State.forAttempt (s : State) (size attempt : UInt32) : State :=
   let budget := (scaleBits r (size.toUInt64 + 1)).toUInt32
   let effort : UInt32 := if attempt == 0 then 1 else (2 : UInt32) <<< ((r.toUInt32 >>> 1) % (attempt.log2 + 1))
   { s with
-    seed, size := budget.toInt32, scale := size + effort / 4, overdraft := (2 + effort / 2).toInt32
-    patience := effort * 64 + 8 * budget, grit := 8 * effort, stopsEarly := r &&& 1 == 0
+    seed, size := budget.toInt32, scale := size + effort / 4, overdraft := (24 * effort).toInt32
+    patience := effort * 256 + 8 * budget, grit := 8 * effort, stopsEarly := r &&& 1 == 0
     exhaustive := true }
 
 partial def attemptFrom (size : UInt32) (g : Gen α) (attempt start : UInt32) : Gen α := fun s =>

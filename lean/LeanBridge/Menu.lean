@@ -34,7 +34,7 @@ structure Menu where
   table : Array UInt32
   rows : UInt32
   width : UInt32
-  /-- No rule grows, so the input bounds the value. -/
+  /-- Spending more makes the value no larger: the input bounds it, or the rules only move on. -/
   bounded : Bool
   deriving Inhabited
 
@@ -51,7 +51,7 @@ def shuffled (entries : Array UInt32) (row : Nat) : Array UInt32 := Id.run do
   return entries
 
 /-- A rule of weight `n` stands on the menu `n` times; rules past the `weights` have weight 1. -/
-def of (rules : List (String × Growth)) (weights : List Nat := []) : Menu := Id.run do
+def of (rules : List (String × Growth)) (weights : List Nat := []) (bounded := false) : Menu := Id.run do
   let entries := rules.toArray.zipIdx.flatMap fun ((_, growth), i) =>
     .replicate (weights.getD i 1) (4 * i.toUInt32 + growth.code)
   let those (growth : Growth) := entries.filter (· &&& 3 == growth.code)
@@ -64,7 +64,7 @@ def of (rules : List (String × Growth)) (weights : List Nat := []) : Menu := Id
     table := (table ++ shuffled stops row ++ shuffled shrinks row ++ shuffled grows row).push endOfRow
   return {
     names := rules.toArray.map (·.1), table := (table ++ stops).push endOfRow
-    rows := rows.toUInt32, width := entries.size.toUInt32 + 1, bounded := grows.isEmpty }
+    rows := rows.toUInt32, width := entries.size.toUInt32 + 1, bounded }
 
 @[inline] def entry (menu : Menu) (cursor : UInt32) : UInt32 := menu.table.getD cursor.toNat endOfRow
 
@@ -111,24 +111,32 @@ def State.abandon (s : State) (size : Int32) (goal : UInt32) : State :=
     size, trace := s.trace.dropWhile (·.1 > goal), patience := max s.patience 1 - 1
     exhaustive := s.exhaustive && s.patience > 1 }
 
-@[specialize] partial def tryRules (menu : @& Menu) (rule : Nat → Gen α) (cursor : UInt32) : Gen α :=
-  fun s =>
-    let entry := menu.entry cursor
-    if entry == Menu.endOfRow then .missed s
-    else if !s.affords entry then giveUp s
+/-- How often to go through the rules again when chance, not the goal, may be why they missed. -/
+@[inline] def rounds : UInt32 := 8
+
+@[specialize] partial def tryRules (menu : @& Menu) (rule : Nat → Gen α) (cursor round : UInt32) (seed : UInt64) :
+    Gen α := fun s =>
+  let entry := menu.entry cursor
+  if entry == Menu.endOfRow || !s.affords entry then
+    if s.seed == seed || s.patience == 0 || round == rounds then
+      .missed { s with exhaustive := s.exhaustive && entry == Menu.endOfRow }
+    else if s.exhaustive then .missed s
     else
-      let size := s.size
-      let goal := s.goals
-      match rule (entry >>> 2).toNat (s.charge entry) with
-      | .found a s => .found a (s.commit menu entry goal)
-      | .missed s =>
-        let s := s.abandon size goal
-        tryRules menu rule (menu.next cursor goal s) s
+      let s := { s.enter with patience := s.patience - 1 }
+      tryRules menu rule (menu.first s) (round + 1) s.seed s
+  else
+    let size := s.size
+    let goal := s.goals
+    match rule (entry >>> 2).toNat (s.charge entry) with
+    | .found a s => .found a (s.commit menu entry goal)
+    | .missed s =>
+      let s := s.abandon size goal
+      tryRules menu rule (menu.next cursor goal s) round seed s
 
 /-- Applies one of the rules on the menu, by number. -/
 @[inline] def oneOf (menu : Menu) (rule : Nat → Gen α) : Gen α := fun s =>
   let s := s.enter
-  tryRules menu rule (menu.first s) s
+  tryRules menu rule (menu.first s) 0 s.seed s
 
 end Gen
 end LeanBridge

@@ -36,8 +36,22 @@ namespace Gen
 @[inline] def call (premise : Gen { a // p a }) (next : (a : α) → p a → Gen β) : Gen β :=
   premise.bind fun a => next a.1 a.2
 
+/-- Tries the items in a random order, for as long as `next` turns them down at a glance. -/
+@[specialize] partial def tryEach (items : Array α) (next : α → Gen β) : Gen β := fun s =>
+  let seed := nextSeed s.seed
+  let index := (scaleBits (mix seed) items.size.toUInt64).toNat
+  match items[index]? with
+  | none => .missed s
+  | some item =>
+    let goals := s.goals
+    match next item { s with seed } with
+    | .missed s =>
+      if s.goals != goals then .missed { s with exhaustive := s.exhaustive && items.size == 1 }
+      else tryEach (items.swapIfInBounds index (items.size - 1)).pop next s
+    | .found b s => .found b { s with exhaustive := false }
+
 @[inline] def each (answers : Answers p) (next : (a : α) → p a → Gen β) : Gen β :=
-  call (elements answers) next
+  tryEach (List.toArray answers) fun a : Subtype p => next a.1 a.2
 
 def proofOf (premise : Search (PLift q)) : Gen (PLift q) :=
   match (premise.first premiseSteps).1 with
@@ -57,7 +71,7 @@ def State.lend (s : State) (parts : UInt32) : State :=
   let share := (scaleBits r most).toUInt32
   let share := if parts == 2 then share else min (2 * share / parts + (r.toUInt32 &&& 1)) s.spendable
   { s with seed, size := if s.size > 0 then share.toInt32 else s.size
-           patience := min s.patience (s.grit + 4 * share) }
+           patience := max (s.patience / 2) (min s.patience (s.grit + 4 * share)) }
 
 /-- Takes back what a premise did not use; `size` and `patience` are what was held back. -/
 def State.settle (s : State) (size : Int32) (patience : UInt32) (before : Int32) : State :=
@@ -82,6 +96,13 @@ def aside (premise : Gen α) : Gen α := fun s =>
   match premise { s with seed, size := budget.toInt32, patience := 4 * s.grit } with
   | .found a s => .found a { s with size, patience }
   | .missed s => .missed { s with size, patience }
+
+/-- For a number that sets the depth of a branching value, and so must be about the size's logarithm. -/
+def shallow (source : Gen α) : Gen α := fun s =>
+  let scale := s.scale
+  match source { s with scale := s.spendable.log2 + 1 } with
+  | .found a s => .found a { s with scale }
+  | .missed s => .missed { s with scale }
 
 /-- Draws again, with larger numbers, until the value passes; that is cheaper than backing out. -/
 def suchThat (source : Gen α) (p : α → Prop) [DecidablePred p] : Gen { a // p a } := fun s =>
@@ -114,9 +135,8 @@ def ordinalRange [Ordinal α] (lo hi : Nat) : Gen α := do
   (Ordinal.ofNat? (← natRange lo (min hi (Ordinal.count α)))).elim fail pure
 
 def ordinalFrom [Ordinal α] (lo : Nat) : Gen α := do
-  (Ordinal.ofNat? (lo + (← word (Ordinal.count α - lo)))).elim fail pure
-
-@[inline] def members (items : List α) : Gen { a // a ∈ items } := elements items.attach
+  let hi := if lo < Ordinal.usual α && (← below 16) != 0 then Ordinal.usual α else Ordinal.count α
+  (Ordinal.ofNat? (lo + (← word (hi - lo)))).elim fail pure
 
 /-- Goes on only if the search for a proof was exhausted. No proof of the negation comes of that. -/
 def refute (premise : Search (PLift q)) (next : Gen β) : Gen β := fun s =>
@@ -188,8 +208,6 @@ def ordinalRange [Ordinal α] (lo hi : Nat) : Search α := do
   (Ordinal.ofNat? (← natRange lo (min hi (Ordinal.count α)))).elim fail pure
 
 def ordinalFrom [Ordinal α] (lo : Nat) : Search α := ordinalRange lo (Ordinal.count α)
-
-@[inline] def members (items : List α) : Search { a // a ∈ items } := ofList items.attach
 
 end Search
 end LeanBridge

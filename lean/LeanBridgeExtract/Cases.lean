@@ -90,6 +90,8 @@ partial def forEachCase (body : Expr) (k : Expr → ExtractM (Array α)) (isTop 
 def definitionBody (call : Expr) : MetaM (Expr × Bool) := do
   let .const name levels := call.getAppFn | throwError "`{call}` is not a definition"
   let env ← getEnv
+  let exposed ← exposeFunction call
+  if exposed != call then return (exposed, false)
   let info ← getConstInfo name
   let wellFounded := (Elab.WF.eqnInfoExt.find? env name).map (·.value)
   let structural := (Elab.Structural.eqnInfoExt.find? env name).map (·.value)

@@ -69,7 +69,8 @@ partial def exposeFunction (e : Expr) : MetaM Expr := do
   if (← isMatcherApp e) then return e
   let some name := e.getAppFn.constName? | return e
   let env ← getEnv
-  if (env.getProjectionFnInfo? name).any (·.fromClass) then
+  if name == ``Nat.max || name == ``Nat.min then exposeFunction ((← unfoldDefinition? e).getD e.appArg!)
+  else if (env.getProjectionFnInfo? name).any (·.fromClass) then
     let some unfolded ← unfoldProjInst? e | return e
     exposeFunction unfolded.headBeta
   else return e
@@ -119,8 +120,11 @@ partial def constructorJson? (e : Expr) : ExtractM (Option (List (String × Json
 
 /-- The relation `f args = r`, so that the planner can run the call backwards. -/
 partial def graphJson (e : Expr) : ExtractM (List (String × Json)) := do
-  let call ← exposeFunction e
-  unless e.hasFVar && (← mayUnfold <&&> isUnfoldable call) do return []
+  let exposed ← exposeFunction e
+  -- `max` and `min` are an `if` behind an instance.
+  let isChoice := exposed.isAppOf ``ite && !e.isAppOf ``ite
+  let call := if isChoice then e else exposed
+  unless e.hasFVar && (← mayUnfold <&&> (pure isChoice <||> isUnfoldable call)) do return []
   if (← whnfD (← inferType e)).isForall then return []
   let wrap (call : Expr) (k : Expr → Array Expr → MetaM Split) := do
     withLocalDeclD `result (← inferType call) fun result => do k (← mkEq call result) #[result]

@@ -11,6 +11,7 @@ from leanbridge.derive.datatypes import EQUALITY, HASH
 from leanbridge.derive.plan import (
     Borrow,
     Compute,
+    Draw,
     GiveUp,
     Invoke,
     Match,
@@ -20,6 +21,7 @@ from leanbridge.derive.plan import (
     Refill,
     Refute,
     Require,
+    RulePlan,
     Spread,
     Underivable,
 )
@@ -120,17 +122,58 @@ class Backends:
             isinstance(step, Refute) for plan in plans for step in plan.steps()
         )
         is_structural = all(shrinks(*call, measure) for call in calls)
+        is_tabled = self._may_cycle(plans, measure) and all(map(self._can_table, plans))
         if (
             is_structural
             and self._planner.inexact.isdisjoint(p.relation.label for p in plans)
             and all(self._is_exact(plan, measure, bool(calls)) for plan in plans)
         ):
             backend = Backend.EXACT
-        elif self._may_cycle(plans, measure) and all(map(self._can_table, plans)):
+        elif (
+            is_proved
+            and self._guesses(plans, measure, is_tabled)
+            and all(map(self._can_unify, plans))
+        ):
+            backend = Backend.UNIFY
+        elif is_tabled:
             backend = Backend.TABLE
         else:
             backend = Backend.SEARCH
         return Group(measure, bool(calls), backend, is_proved)
+
+    def _guesses(self, plans: list[Plan], group: Principals, is_tabled: bool) -> bool:
+        """Whether it would draw blindly from an infinite data type where the inputs should decide."""
+        if any(
+            rule.guesses and (self._draws_data(rule) or rule.calls)
+            for plan in plans
+            for rule in plan.rules
+        ):
+            return True
+        if is_tabled or any(plan.mode.outputs for plan in plans):
+            return False
+        found = list(group)
+        for mode in found:
+            callees = self._planner.plan(mode).callees()
+            found += [
+                m
+                for m in callees
+                if m.outputs and m not in found and self.of(m) is not Backend.UNIFY
+            ]
+        return any(
+            self._draws_data(rule)
+            for mode in found[len(group) :]
+            for rule in self._planner.plan(mode).rules
+        )
+
+    def _draws_data(self, rule: RulePlan) -> bool:
+        drawn = [step.target.type for step in rule.steps if isinstance(step, Draw)]
+        return any(
+            self._planner.extract.kind_of(t) == "data" and not self._planner.types.is_finite(t)
+            for t in drawn
+        )
+
+    def _can_unify(self, plan: Plan) -> bool:
+        return plan.relation.has_proofs and self._planner.clauses.accepts(plan.mode.relation)
 
     def _is_exact(self, plan: Plan, group: Principals, is_recursive: bool) -> bool:
         # A list of all answers is only cheap where there are few.
@@ -195,7 +238,7 @@ class Backends:
         return found
 
     def _has_one_way(self, plan: Plan) -> bool:
-        if self.of(plan.mode) is Backend.TABLE:
+        if self.of(plan.mode) in (Backend.TABLE, Backend.UNIFY):
             return False
         if any(isinstance(step, Member | Borrow | Refill | GiveUp) for step in plan.steps()):
             return False

@@ -10,7 +10,7 @@ from itertools import count
 
 from leanbridge.ir.code import Code, cat, fresh_name, hint_of, join
 from leanbridge.ir.model import Argument, Atom, Extract, Needs, Premise, Relation, Rule, Shape
-from leanbridge.ir.terms import Ctor, Offset, Substitution, Term, Var, typed
+from leanbridge.ir.terms import Call, Ctor, Offset, Substitution, Term, Var, typed
 from leanbridge.ir.unify import Unifier, clash
 
 MAX_PARTS = 4
@@ -25,6 +25,12 @@ def equation(left: Term, right: Term, *, hint: bool = False) -> Premise:
     return Premise(
         fresh_name("e"), code, Needs((left.type,)), Shape("equal", left, right), hint=hint
     )
+
+
+def graph_premise(call: Call, result: Term) -> Premise:
+    assert call.graph is not None
+    atom = Atom(call.graph, (*call.args, result))
+    return replace(equation(call, result, hint=True), shape=None, atom=atom)
 
 
 class Combiner:
@@ -74,7 +80,7 @@ class Combiner:
         relations = {part.relation for part in parts}
         alike = sum({part.relation for part in made} == relations for made in self._made)
         own = next((len(made) for made, id in self._made.items() if id == caller), MAX_PARTS)
-        return alike < MAX_VARIANTS and len(parts) <= max(own, 2)
+        return alike < MAX_VARIANTS and (len(parts) <= max(own, 2) or len(relations) == len(parts))
 
     def relation(self, parts: tuple[Atom, ...], args: list[Argument]) -> int | None:
         if parts not in self._made:
@@ -130,7 +136,7 @@ def _joined(rule: Rule, case: Rule, relation: Relation, unifier: Unifier) -> Rul
     name = f"{relation.name}.{case.name}" if relation.kind == "inductive" else ""
     return replace(
         rule,
-        name=" + ".join(filter(None, [rule.name, name])),
+        name="\t".join(filter(None, [rule.name, name])),
         position=rule.position or case.position,
         variables=case.variables + rule.variables,
         premises=rule.premises + case.premises + residue,

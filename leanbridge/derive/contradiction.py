@@ -15,6 +15,9 @@ SOLVER_STEPS = 200_000
 
 def contradictory(premises: Sequence[Premise], extract: Extract) -> bool:
     """True only if the premises can never all hold."""
+    shapes = [premise.shape for premise in premises if premise.shape]
+    if any(shape.kind == "equal" and clash(shape.left, shape.right) for shape in shapes):
+        return True
     if any(_opposed(first, second) for first, second in combinations(premises, 2)):
         return True
     constraints = [c for premise in premises if (c := constraint(premise, extract))]

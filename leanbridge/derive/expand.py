@@ -23,7 +23,7 @@ def expand(rule: Rule, extract: Extract, wanted: Callable[[Rule, Premise], bool]
         room = MAX_ALTERNATIVES - len(finished) - len(waiting)
         for premise in rule.premises if len(rule.premises) < MAX_PREMISES else ():
             if premise.atom and not premise.implied and wanted(rule, premise):
-                cases = _resolve(rule, premise, extract.relations[premise.atom.relation])
+                cases = resolve(rule, premise, extract.relations[premise.atom.relation])
                 if cases is not None and len(cases) <= room:
                     waiting[:0] = cases
                     break
@@ -32,7 +32,10 @@ def expand(rule: Rule, extract: Extract, wanted: Callable[[Rule, Premise], bool]
     return finished
 
 
-def _resolve(rule: Rule, premise: Premise, relation: Relation) -> list[Rule] | None:
+def resolve(
+    rule: Rule, premise: Premise, relation: Relation, *, any_terms: bool = False
+) -> list[Rule] | None:
+    """One rule for each way to prove `premise`, or None if the ways cannot all be written out."""
     assert premise.atom
     if relation.problem or any(case.problem for case in relation.rules):
         return None
@@ -48,7 +51,7 @@ def _resolve(rule: Rule, premise: Premise, relation: Relation) -> list[Rule] | N
             if (value := unifier.bindings.get(variable.name))
         }
         # A variable that becomes a call could no longer be matched or produced.
-        if unifier.residue or not all(map(_is_pattern, refined.values())):
+        if unifier.residue or not (any_terms or all(map(_is_pattern, refined.values()))):
             return None
         resolved.append(_splice(rule, premise, case, refined).substitute(unifier.substitution))
     return resolved

@@ -42,7 +42,12 @@ class Linear:
         return Linear(tuple(item for item in self.terms if item[0] != unknown), self.constant)
 
     def renamed(self, names: Mapping[Term, Term]) -> "Linear":
-        return Linear(tuple((names.get(u, u), k) for u, k in self.terms), self.constant)
+        total = Linear(constant=self.constant)
+        for unknown, coefficient in self.terms:
+            while unknown in names:
+                unknown = names[unknown]
+            total += Linear(((unknown, coefficient),))
+        return total
 
     @property
     def unknowns(self) -> list[Term]:

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
-from leanbridge.derive.combine import MAX_PARTS, Combiner, equation
+from leanbridge.derive.combine import MAX_PARTS, Combiner, graph_premise
 from leanbridge.derive.datatypes import ARBITRARY, ENUM, DataTypes
-from leanbridge.derive.linear import NUMERIC, Bound, Constraint, bounds, constraint
+from leanbridge.derive.linear import NUMERIC, Bound, Constraint, bounds
 from leanbridge.derive.plan import (
     Borrow,
     Density,
@@ -32,6 +32,7 @@ from leanbridge.ir.terms import Call, Term, Var, fresh, pattern_variables
 CALL_COST = 1.0
 BLIND_DRAW_COST = 4.0
 GUESS_COST = 40.0
+FILTER_COST = {Spread.ONE: 0.0, Spread.FINITE: 2.0, Spread.UNBOUNDED: 6.0}
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Outlook:
     cost: float
     spread: Spread
     is_recursive_call: bool = False
+    is_picky: bool = False
 
 
 class Callees(Protocol):
@@ -56,9 +58,9 @@ class Callees(Protocol):
     def is_active(self, relation: int) -> bool: ...
     def can_decide(self, premise: Premise) -> bool: ...
     def borrows(self, mode: Mode) -> bool: ...
-    def refills(
+    def refill(
         self, task: "Task", progress: Progress, premises: list[Premise]
-    ) -> Iterator["Move"]: ...
+    ) -> "Refilling | None": ...
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,8 @@ class Task:
     mode: Mode
     exhaustive: bool
     """The inputs should decide the outcome, so guessing is the last resort."""
+    refills: bool = False
+    """The rule stands for its whole relation, which is to be solved shape first."""
 
 
 @dataclass(frozen=True)
@@ -79,15 +83,25 @@ class Move:
     make: Callable[[Progress], None]
 
 
+@dataclass(frozen=True)
+class Refilling:
+    move: Move
+    is_best: bool
+    """No other move need be tried: they would all choose numbers before there is room for them."""
+
+
 def moves(task: Task, progress: Progress, premises: list[Premise]) -> list[Move]:
     open_ = [premise for premise in premises if not premise.implied]
+    refilling = task.planner.refill(task, progress, open_)
+    if refilling and refilling.is_best:
+        return [refilling.move]
     return sorted(
         [
             *_members(progress, open_),
             *_numbers(task, progress, open_),
             *_inversions(task, progress, open_),
             *_calls(task, progress, open_),
-            *task.planner.refills(task, progress, open_),
+            *([refilling.move] if refilling else []),
             *_draws(task, progress, premises),
         ],
         key=lambda move: move.least_cost,
@@ -106,12 +120,6 @@ def _members(progress: Progress, premises: list[Premise]) -> Iterator[Move]:
             yield Move(0.3, partial(make, premise, shape.left, shape.right))
 
 
-def _graph_premise(call: Call, result: Term) -> Premise:
-    assert call.graph is not None
-    atom = Atom(call.graph, (*call.args, result))
-    return replace(equation(call, result, hint=True), shape=None, atom=atom)
-
-
 def _runs_backwards(extract: Extract, term: Term) -> bool:
     return (
         isinstance(term, Call)
@@ -125,7 +133,9 @@ def _inversions(task: Task, progress: Progress, premises: list[Premise]) -> Iter
 
     def make(premise: Premise, call: Call, result: Term, progress: Progress) -> None:
         progress.imply([premise])
-        progress.pending.insert(0, _graph_premise(call, result))
+        progress.pending.insert(0, graph_premise(call, result))
+        if progress.extract.kind_of(call.type) in NUMERIC and isinstance(result, Var):
+            progress.stand_ins[call] = result
 
     for premise in premises:
         if (shape := premise.shape) and shape.kind == "equal" and not premise.atom:
@@ -137,11 +147,7 @@ def _inversions(task: Task, progress: Progress, premises: list[Premise]) -> Iter
 
 def _numbers(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
     extract = progress.extract
-    linear = [
-        (premise, replace(c, form=c.form.renamed(progress.stand_ins)))
-        for premise in premises
-        if (c := constraint(premise, extract))
-    ]
+    linear = progress.constraints(premises)
     for unknown in dict.fromkeys(u for _, c in linear for u in c.form.unknowns):
         drawable = isinstance(unknown, Var) or _runs_backwards(extract, unknown)
         if drawable and not progress.knows(unknown) and not progress.unknowns(unknown.type.code):
@@ -188,6 +194,8 @@ def _number(
         # Bounds that come out of the recursion squeeze each number against the one after it.
         if any(source.uses & progress.late for source in sources):
             cost += BLIND_DRAW_COST
+        elif highs and progress.late:
+            cost += 1  # An empty range should show before the recursion has spent its work.
         spread = max(spread, Spread.ONE if exact else Spread.FINITE if finite else Spread.UNBOUNDED)
         implied = [p for p, c in direct if c.kind != "≠"] + [p for p, _ in excluded]
 
@@ -197,7 +205,7 @@ def _number(
         progress.guesses |= guess
         progress.imply(implied)
         if isinstance(unknown, Call):
-            progress.pending.insert(0, _graph_premise(unknown, target))
+            progress.pending.insert(0, graph_premise(unknown, target))
             progress.stand_ins[unknown] = target
 
     return Move(cost + (CALL_COST if isinstance(unknown, Call) else 0), make)
@@ -221,16 +229,19 @@ def _calls(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[
         if not task.exhaustive and planner.borrows(mode):
             yield Move(-CALL_COST, partial(_borrow, premise, atom, mode))
             continue
-        is_element = premise.shape and premise.shape.kind == "member" and progress.knows(premise.shape.right)
+        is_element = (
+            premise.shape and premise.shape.kind == "member" and progress.knows(premise.shape.right)
+        )
         if not is_element:
             yield Move(0, partial(_invoke, task, [premise], atom, mode, 0))
-        if planner.shapes.narrows(atom, progress.knows) and not planner.shapes.is_input_driven(mode):
+        if planner.shapes.narrows(atom, progress.knows) and not planner.shapes.is_input_driven(
+            mode
+        ):
             groups.append([premise])
-    for variable in task.rule.variables:
-        if variable.name not in progress.known:
-            sharing = [p for p, atom in callable_ if planner.shapes.takes_apart(atom, variable)]
-            if len(sharing) > 1:
-                groups.append(sharing[:MAX_PARTS])
+    for variable in progress.open_variables():
+        sharing = [p for p, atom in callable_ if planner.shapes.takes_apart(atom, variable)]
+        if len(sharing) > 1:
+            groups.append(sharing[:MAX_PARTS])
     for group in groups:
         if move := _combination(task, progress, group):
             yield move
@@ -303,12 +314,16 @@ def _invoke(
     call, receivers = _receiving(progress, atom, mode)
     wanted = mode.outputs_of(atom.args)
     cost = CALL_COST * len(premises) + surcharge + outlook.cost
-    results = pattern_variables(task.mode.outputs_of(task.rule.conclusion))
-    if outlook.spread == Spread.UNBOUNDED and results.isdisjoint(pattern_variables(wanted)):
-        cost += GUESS_COST / 2 if task.exhaustive else 2
+    inputs = progress.spread(arg.code for arg in mode.inputs_of(atom.args))
+    is_filter = outlook.is_picky and inputs == Spread.UNBOUNDED
+    cost += is_filter * FILTER_COST[inputs]
+    if outlook.spread == Spread.UNBOUNDED:
+        cost += _unbounded_cost(task, progress, premises, wanted)
     has_proofs = progress.extract.relations[mode.relation].has_proofs
     proof = premises[0].name if len(premises) == 1 and has_proofs else fresh_name("h")
-    progress.add(Invoke(mode, call, proof), cost, Density.PARTIAL)
+    progress.add(
+        Invoke(mode, call, proof), cost, Density.BACKTRACKING if is_filter else Density.PARTIAL
+    )
     for index, premise in enumerate(premises):
         if not has_proofs and not premise.hint:
             progress.imply([premise])
@@ -317,10 +332,26 @@ def _invoke(
         else:
             path = ".2" * index + (".1" if index < len(premises) - 1 else "")
             progress.settle(premise, cat(Code.variable(proof), path))
-    inputs = progress.spread(arg.code for arg in mode.inputs_of(atom.args))
     progress.receive(wanted, receivers, max(inputs, outlook.spread))
     if outlook.is_recursive_call:
         progress.late |= pattern_variables(wanted)
+
+
+def _unbounded_cost(
+    task: Task, progress: Progress, solved: list[Premise], wanted: tuple[Term, ...]
+) -> float:
+    """Endless answers are fine as the rule's own outputs, and a guess if something must accept them."""
+    found = pattern_variables(wanted)
+    is_result = not found.isdisjoint(pattern_variables(task.mode.outputs_of(task.rule.conclusion)))
+    is_tested = not all(isinstance(term, Var) for term in wanted) or any(
+        not found.isdisjoint(premise.code.uses)
+        for premise in progress.pending
+        if premise not in solved
+    )
+    if task.exhaustive and is_tested:
+        progress.guesses = True
+        return GUESS_COST
+    return 0 if is_result else 2
 
 
 def can_draw(planner: Callees, variable: Var) -> bool:
@@ -336,7 +367,7 @@ def _draws(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[
         progress.known[variable.name] = Spread.FINITE if finite else Spread.UNBOUNDED
         progress.guesses |= task.exhaustive and not finite
 
-    for variable in task.rule.variables:
+    for variable in progress.open_variables():
         if (
             variable.name in wanted
             and not progress.unknowns(variable.type.code)

@@ -8,7 +8,7 @@ from functools import cached_property
 from leanbridge.derive.linear import Bound
 from leanbridge.ir.code import Code
 from leanbridge.ir.model import Atom, Position, Premise, Relation, Rule
-from leanbridge.ir.terms import Term, Var
+from leanbridge.ir.terms import Term, Var, pattern_variables
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,13 @@ class Solve:
 
 
 @dataclass(frozen=True)
+class Guard:
+    """Goes on only if a number is positive. It needs no proof: a later step supplies that."""
+
+    value: Bound
+
+
+@dataclass(frozen=True)
 class Draw:
     """Takes any value of a type, or a number within bounds."""
 
@@ -136,7 +143,18 @@ class GiveUp:
 
 
 Step = (
-    Match | Require | Compute | Solve | Draw | Member | Invoke | Borrow | Refute | Refill | GiveUp
+    Match
+    | Require
+    | Compute
+    | Solve
+    | Guard
+    | Draw
+    | Member
+    | Invoke
+    | Borrow
+    | Refute
+    | Refill
+    | GiveUp
 )
 
 
@@ -154,6 +172,16 @@ class RulePlan:
     guesses: bool = False
     """It draws from an infinite type a value that a premise then has to accept."""
 
+    def parts_of(self, whole: Var) -> set[str]:
+        """The variables that matching finds inside `whole`."""
+        parts: set[str] = set()
+        for step in self.steps:
+            if isinstance(step, Match) and (
+                step.subjects[-1] == whole or step.subjects[-1].name in parts
+            ):
+                parts |= pattern_variables(filter(None, step.patterns))
+        return parts
+
     @cached_property
     def calls(self) -> tuple[Invoke | Refute, ...]:
         return tuple(step for step in self.steps if isinstance(step, Invoke | Refute))
@@ -168,6 +196,8 @@ class Plan:
     """Rules that are left out because their premises contradict each other."""
     cost: float
     spread: Spread
+    is_total: bool
+    """It has an answer for any inputs, as far as its form shows."""
 
     @property
     def inputs(self) -> tuple[Var, ...]:

@@ -1,21 +1,40 @@
 """Planning modes on demand, each once, together with the modes that they turn out to need."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from statistics import mean
 
 from leanbridge.derive.backends import Backend, Backends
+from leanbridge.derive.clauses import Clauses
 from leanbridge.derive.combine import Combiner
 from leanbridge.derive.contradiction import contradictory
+from leanbridge.derive.coverage import covers
 from leanbridge.derive.datatypes import EQUALITY, DataTypes
 from leanbridge.derive.determinism import Determinism
 from leanbridge.derive.expand import expand
-from leanbridge.derive.moves import GUESS_COST, Move, Outlook, Task
+from leanbridge.derive.linear import NUMERIC
+from leanbridge.derive.moves import GUESS_COST, Outlook, Refilling, Task
 from leanbridge.derive.options import PlanOptions
-from leanbridge.derive.plan import Density, GiveUp, Mode, Plan, RulePlan, Spread, Underivable
+from leanbridge.derive.plan import (
+    Density,
+    Draw,
+    GiveUp,
+    Guard,
+    Invoke,
+    Member,
+    Mode,
+    Require,
+    Plan,
+    RulePlan,
+    Spread,
+    Underivable,
+)
 from leanbridge.derive.progress import Progress
+from leanbridge.derive.refill import as_one_premise, refill
+from leanbridge.derive.restate import last_steps, with_piecewise_results
 from leanbridge.derive.schedule import schedule
 from leanbridge.derive.shapes import Shapes
 from leanbridge.ir.model import Extract, Premise, Relation, Rule
@@ -24,6 +43,7 @@ from leanbridge.ir.terms import Var, pattern_variables
 MAX_MODES = 1500
 MAX_NESTING = 60
 
+UNIFICATION_COST = 3.0
 COST_PER_NEW_RULE = 0.12
 """Each further mode is more code to elaborate, so a relation with many rules keeps to few."""
 
@@ -50,6 +70,7 @@ class Planner:
         self.combiner = Combiner(extract)
         self.determinism = Determinism(extract)
         self.shapes = Shapes(extract)
+        self.clauses = Clauses(extract, self.types, self.shapes)
         self.backends = Backends(self)
         self.exhaustive: Planner = self
         self._tolerant = tolerant
@@ -118,24 +139,56 @@ class Planner:
             raise Underivable(relation.problem, "", f"`{relation.label}`", relation.position)
         exhaustive = not mode.outputs or self.shapes.is_input_driven(mode)
         inputs = tuple(v for i, v in enumerate(relation.variables) if i not in mode.outputs)
-        planned, impossible = [], []
-        for source in self.shapes.rules_for(mode, linear=not self.is_random):
-            for rule in expand(
-                source, self.extract, lambda r, p: self._unfolds(mode, exhaustive, r, p)
-            ):
-                if mode.outputs and contradictory(rule.premises, self.extract):
-                    impossible.append(rule)
-                else:
-                    planned.append(
-                        self._plan_rule(Task(self, rule, mode, exhaustive), inputs, relation)
-                    )
+        planned: list[RulePlan] = []
+        impossible: list[Rule] = []
+
+        def add(sources: Iterable[Rule]) -> None:
+            for source in sources:
+                if not exhaustive:
+                    source = with_piecewise_results(source, mode, self.extract, self.shapes)
+                for rule in expand(source, self.extract, partial(self._unfolds, mode, exhaustive)):
+                    if mode.outputs and contradictory(rule.premises, self.extract):
+                        impossible.append(rule)
+                    else:
+                        planned.append(
+                            self._plan_rule(Task(self, rule, mode, exhaustive), inputs, relation)
+                        )
+
+        add(self.shapes.rules_for(mode, linear=not self.is_random))
+        stopping = [rule for rule in planned if not rule.calls]
+        if not exhaustive and not self._covers(mode, stopping):
+            endings = list(last_steps(planned, mode, relation, self.extract))
+            self.exhaustive._random_differs |= bool(endings)
+            add(endings if self.is_random else ())
         costs = [rule.cost for rule in planned] or [0]
         cost = (max(costs) if self.options.scoring == "worst-leaf" else mean(costs)) / 2
-        cost += GUESS_COST / 2 * any(rule.guesses for rule in planned)
+        if any(rule.guesses for rule in planned):
+            # Unification takes the place of the guessing, where the types allow it.
+            cost = (
+                UNIFICATION_COST if self.clauses.accepts(mode.relation) else cost + GUESS_COST / 2
+            )
         spread = max([Spread.FINITE, *(rule.spread for rule in planned)])
         if self._is_functional(mode):
             spread = Spread.ONE
-        return Plan(mode, relation, tuple(planned), tuple(impossible), cost, spread)
+        is_total = self._covers(mode, planned)
+        plan = Plan(mode, relation, tuple(planned), tuple(impossible), cost, spread, is_total)
+        return plan if exhaustive else self._refilled(plan)
+
+    def _covers(self, mode: Mode, rules: list[RulePlan]) -> bool:
+        sure = [mode.inputs_of(rule.rule.conclusion) for rule in rules if self._is_sure(rule)]
+        return covers(sure, self.extract)
+
+    def _is_sure(self, rule: RulePlan) -> bool:
+        """Whether the rule succeeds once its patterns have matched."""
+        return not any(
+            (isinstance(step, Require | Member | Guard | GiveUp) and density is not Density.TOTAL)
+            or (isinstance(step, Draw) and bool(step.highs))
+            or (
+                isinstance(step, Invoke)
+                and (not step.mode.outputs or self.outlook(step.mode).is_picky)
+            )
+            for step, density in zip(rule.steps, rule.densities, strict=True)
+        )
 
     def _plan_rule(self, task: Task, inputs: tuple[Var, ...], relation: Relation) -> RulePlan:
         try:
@@ -156,7 +209,7 @@ class Planner:
         assert premise.atom
         id = premise.atom.relation
         relation = self.extract.relations[id]
-        if self.shapes.is_recursive(id) or relation.kind == "graph" or relation.instances:
+        if self.shapes.is_recursive(id) or relation.instances:
             return False
         is_named = relation.kind in ("inductive", "definition")
         is_whole_spec = (
@@ -194,7 +247,7 @@ class Planner:
             raise self._failures[mode]
         is_recursive = self.is_active(mode.relation)
         if plan := self._plans.get(mode):
-            return Outlook(plan.cost, plan.spread, is_recursive)
+            return Outlook(plan.cost, plan.spread, is_recursive, not plan.is_total)
         rules = len(self.extract.relations[mode.relation].rules)
         is_new = mode not in self._active and mode.outputs
         cost = COST_PER_NEW_RULE * rules + len(mode.outputs) / 2 if is_new else 0
@@ -250,5 +303,42 @@ class Planner:
         self.exhaustive._random_differs |= bool(written)
         return bool(written["generator" if self.is_random else "enumerator"])
 
-    def refills(self, task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
-        return iter(())
+    def refill(self, task: Task, progress: Progress, premises: list[Premise]) -> Refilling | None:
+        found = None if task.exhaustive else refill(task, self.clauses, progress, premises)
+        self.exhaustive._random_differs |= found is not None
+        return found if self.is_random else None
+
+    def _refilled(self, plan: Plan) -> Plan:
+        """A filter inside a recursion lets ever fewer values through as they grow. Shape first avoids it."""
+        mode, relation = plan.mode, plan.relation
+        given = [term for rule in plan.rules for term in mode.inputs_of(rule.rule.conclusion)]
+        is_bounded_only = all(
+            isinstance(t, Var) and self.extract.kind_of(t.type) in NUMERIC for t in given
+        )
+        if len(mode.outputs) != 1 or relation.kind not in ("inductive", "definition", "test"):
+            return plan
+        if not is_bounded_only or not any(map(self._filters_recursion, plan.rules)):
+            return plan
+        rule = as_one_premise(mode, relation)
+        id = plan.outputs[0].type.id
+        is_sized = id is not None and any(map(self.types.is_recursive, self.types.within(id)))
+        if not (
+            is_sized
+            and self.clauses.orders_numbers(rule.premises[0])
+            and self.clauses.accepts(mode.relation)
+        ):
+            return plan
+        self.exhaustive._random_differs = True
+        if not self.is_random:
+            return plan
+        task = Task(self, rule, mode, exhaustive=False, refills=True)
+        return replace(
+            plan, rules=(self._plan_rule(task, plan.inputs, relation),), impossible=(), cost=1
+        )
+
+    def _filters_recursion(self, rule: RulePlan) -> bool:
+        helpers = [self._plans[call.mode] for call in rule.calls if call.mode in self._plans]
+        steps = [rule, *(inner for helper in helpers for inner in helper.rules)]
+        return any(self.is_active(call.mode.relation) for call in rule.calls) and any(
+            Density.CHECKING in step.densities for step in steps
+        )

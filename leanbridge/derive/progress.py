@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from leanbridge.derive.combine import equation
-from leanbridge.derive.plan import Density, Match, Spread, Step
+from leanbridge.derive.linear import Constraint, constraint
+from leanbridge.derive.plan import Density, Match, Refill, Spread, Step
 from leanbridge.ir.code import Code
 from leanbridge.ir.model import Extract, Premise
 from leanbridge.ir.terms import (
@@ -27,6 +28,7 @@ MISMATCH_COST = {Spread.ONE: 0.0, Spread.FINITE: 2.0, Spread.UNBOUNDED: 8.0}
 @dataclass
 class Progress:
     extract: Extract
+    variables: list[Var]
     pending: list[Premise]
     known: dict[str, Spread]
     steps: list[Step] = field(default_factory=list)
@@ -37,6 +39,8 @@ class Progress:
     """Variables that come out of a recursive call."""
     stand_ins: dict[Term, Term] = field(default_factory=dict)
     """Numbers that were chosen as the results of calls whose arguments are still to be found."""
+    deferred: dict[str, Refill] = field(default_factory=dict)
+    """Steps that are taken when the pending premise of that name has no unknowns left."""
     cost: float = 0
     worst: float = 0
     guesses: bool = False
@@ -51,11 +55,23 @@ class Progress:
             aliases=self.aliases.copy(),
             casts=self.casts.copy(),
             late=self.late.copy(),
+            deferred=self.deferred.copy(),
             stand_ins=self.stand_ins.copy(),
         )
 
     def unknowns(self, code: Code) -> frozenset[str]:
         return code.uses.difference(self.known)
+
+    def open_variables(self) -> list[Var]:
+        return [variable for variable in self.variables if variable.name not in self.known]
+
+    def constraints(self, premises: Iterable[Premise]) -> list[tuple[Premise, Constraint]]:
+        """The linear premises, with each stand-in in the place of its call."""
+        return [
+            (premise, replace(c, form=c.form.renamed(self.stand_ins)))
+            for premise in premises
+            if (c := constraint(premise, self.extract))
+        ]
 
     def knows(self, term: Term) -> bool:
         return self.known.keys() >= term.code.uses
@@ -125,16 +141,12 @@ class Progress:
                 self.pending.append(same)
                 self.casts.append(same.name)
                 return
-        if self.is_total(term):
+        if self.extract.constructor_count(term) == 1:
             self.add(Match((value,), (pattern,)))
         else:
             density = Density.BACKTRACKING if spread else Density.PARTIAL
             self.add(Match((value,), (pattern,)), MISMATCH_COST[spread], density)
         self.receive(parts, receivers, spread)
-
-    def is_total(self, pattern: Term) -> bool:
-        id = pattern.type.id
-        return id is not None and len(self.extract.types[id].layouts) == 1
 
     def match_inputs(self, terms: Sequence[Term], inputs: Sequence[Var]) -> None:
         pairs = list(zip(terms, inputs, strict=True))

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, product
 
 from leanbridge.derive.plan import Invoke, Mode, Plan, Refute, RulePlan
-from leanbridge.ir.terms import Ctor, is_inside, pattern_parts
+from leanbridge.ir.terms import Ctor, Var, is_inside, pattern_parts
+from leanbridge.ir.unify import clash
 
 MAX_ASSIGNMENTS = 512
 
@@ -18,11 +19,11 @@ def recursive_calls(rule: RulePlan, group: Principals) -> list[Invoke | Refute]:
 
 def shrinks(plan: Plan, rule: RulePlan, call: Invoke | Refute, principals: Principals) -> bool:
     own, callee = principals[plan.mode], principals[call.mode]
-    return (
-        own is not None
-        and callee is not None
-        and is_inside(call.atom.args[callee], rule.rule.conclusion[own])
-    )
+    if own is None or callee is None:
+        return False
+    passed = call.atom.args[callee]
+    is_part = isinstance(passed, Var) and passed.name in rule.parts_of(plan.relation.variables[own])
+    return is_part or is_inside(passed, rule.rule.conclusion[own])
 
 
 def keeps_size(plan: Plan, rule: RulePlan, call: Invoke | Refute, principals: Principals) -> bool:
@@ -31,6 +32,30 @@ def keeps_size(plan: Plan, rule: RulePlan, call: Invoke | Refute, principals: Pr
         own is not None
         and callee is not None
         and call.atom.args[callee] == rule.rule.conclusion[own]
+    )
+
+
+def must_end(
+    plans: Mapping[Mode, Plan],
+    plan: Plan,
+    rule: RulePlan,
+    call: Invoke | Refute,
+    principals: Principals,
+) -> bool:
+    """Whether the call shrinks, or keeps its size but fits only rules that do."""
+    callee = plans[call.mode]
+    fitting = [
+        next_rule
+        for next_rule in callee.rules
+        if not any(map(clash, call.atom.args, next_rule.rule.conclusion))
+    ]
+    return shrinks(plan, rule, call, principals) or (
+        keeps_size(plan, rule, call, principals)
+        and all(
+            shrinks(callee, r, c, principals)
+            for r in fitting
+            for c in recursive_calls(r, principals)
+        )
     )
 
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from leanbridge.derive.moves import CALL_COST, Task, can_draw, moves
+from leanbridge.derive.linear import Bound, Linear
+from leanbridge.derive.moves import CALL_COST, FILTER_COST, Task, can_draw, moves
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import (
     Compute,
     Density,
     Draw,
+    Guard,
     Invoke,
     Mode,
     Refute,
@@ -23,9 +25,8 @@ from leanbridge.ir.code import Code, cat, fresh_name
 from leanbridge.ir.model import Needs, Premise
 from leanbridge.ir.terms import Call, Ctor, Lit, Term, Var, subterms
 
-FILTER_COST = {Spread.ONE: 0.0, Spread.FINITE: 2.0, Spread.UNBOUNDED: 6.0}
 EQUATION_FACTOR = 3
-"""An equation lets far fewer values through than most tests."""
+"""An equation, or a test on every part of a value, lets far fewer through than most tests."""
 UNPROVED_COST = 5.0
 
 MAX_ROUNDS = 3
@@ -40,9 +41,9 @@ def schedule(task: Task, inputs: tuple[Var, ...], options: PlanOptions) -> RuleP
     if rule.problem:
         raise Underivable(rule.problem, "Restate the rule, or write the instance by hand.")
     _refuse_unrunnable(task)
-    start = Progress(
-        task.planner.extract, list(rule.premises), {v.name: Spread.ONE for v in inputs}
-    )
+    known = {variable.name: Spread.ONE for variable in inputs}
+    start = Progress(task.planner.extract, list(rule.variables), list(rule.premises), known)
+    start.stand_ins = dict(rule.stand_ins)
     # The argument with the most structure comes first: rules are told apart by it.
     pairs = sorted(
         zip(task.mode.inputs_of(rule.conclusion), inputs, strict=True),
@@ -152,7 +153,10 @@ class _Search:
             return
         premises = _first_component(self.task, progress)
         for move in moves(self.task, progress, premises):
-            if self.is_hopeless(progress, move.least_cost) or self.visits_left < -MAX_FRUITLESS_VISITS:
+            if (
+                self.is_hopeless(progress, move.least_cost)
+                or self.visits_left < -MAX_FRUITLESS_VISITS
+            ):
                 break
             after = progress.copy()
             try:
@@ -205,17 +209,38 @@ def _take_forced_steps(task: Task, progress: Progress) -> None:
     """Tests and computations cannot be done better later. The cheap ones go first."""
     while True:
         ready = [premise for premise in progress.pending if not progress.unknowns(premise.code)]
-        if needless := [p for p in ready if _is_needless(task, p)]:
+        if trigger := next((p for p in ready if p.name in progress.deferred), None):
+            step = progress.deferred[trigger.name]
+            progress.add(step, 0, Density.PARTIAL)
+            progress.settle(trigger)
+            progress.known[step.target.name] = Spread.UNBOUNDED
+        elif needless := [p for p in ready if _is_needless(task, p)]:
             for premise in needless:
                 progress.settle(premise)
         elif simple := [p for p in ready if _is_decided_whole(task, p)]:
             for premise in sorted(simple, key=lambda premise: premise.implied):
-                progress.add(Require(premise), *_filter_cost(progress, premise))
+                progress.add(Require(premise), *_filter_cost(task, progress, premise))
                 progress.settle(premise)
         elif not any(_compute(progress, premise) for premise in progress.pending):
             if not ready:
+                _test_stand_ins(progress)
                 return
             _check_by_rules(task, progress, ready[0])
+
+
+def _test_stand_ins(progress: Progress) -> None:
+    """A constraint on calls can be tested as soon as numbers have been chosen for them."""
+    open_ = [premise for premise in progress.pending if not premise.implied]
+    for premise, c in progress.constraints(open_) if progress.stand_ins else ():
+        if c.kind != "≠" and all(map(progress.knows, c.form.unknowns)):
+            spread = progress.spread(unknown.code for unknown in c.form.unknowns)
+            for form in c.inequalities():
+                progress.add(
+                    Guard(Bound(form + Linear(constant=1))),
+                    FILTER_COST[spread] / 2,
+                    Density.BACKTRACKING,
+                )
+            progress.imply([premise])
 
 
 def _is_needless(task: Task, premise: Premise) -> bool:
@@ -223,7 +248,14 @@ def _is_needless(task: Task, premise: Premise) -> bool:
     has_proofs = task.planner.extract.relations[task.mode.relation].has_proofs
     is_used = any(premise.name in term.code.uses for term in task.rule.conclusion)
     is_exclusion = premise.shape is not None and premise.shape.kind == "differ"
-    return premise.implied and not (has_proofs and not premise.hint or is_used or is_exclusion)
+    is_trivial = (
+        premise.shape is not None
+        and premise.shape.kind == "equal"
+        and premise.shape.left == premise.shape.right
+    )
+    return (premise.implied or is_trivial) and not (
+        has_proofs and not premise.hint or is_used or is_exclusion
+    )
 
 
 def _is_decided_whole(task: Task, premise: Premise) -> bool:
@@ -231,7 +263,7 @@ def _is_decided_whole(task: Task, premise: Premise) -> bool:
     return not is_bare_call and task.planner.can_decide(premise)
 
 
-def _filter_cost(progress: Progress, premise: Premise) -> tuple[float, Density]:
+def _filter_cost(task: Task, progress: Progress, premise: Premise) -> tuple[float, Density]:
     if premise.implied:
         return 0, Density.TOTAL
     spread = progress.spread([premise.code])
@@ -240,6 +272,12 @@ def _filter_cost(progress: Progress, premise: Premise) -> tuple[float, Density]:
     cost = FILTER_COST[spread] * (
         EQUATION_FACTOR if is_equation or premise.hint and premise.atom else 1
     )
+    if (
+        spread is Spread.UNBOUNDED
+        and premise.atom
+        and task.planner.shapes.is_recursive(premise.atom.relation)
+    ):
+        cost = max(cost, FILTER_COST[spread] * EQUATION_FACTOR)
     if shape and shape.kind == "differ":
         cost /= 4
     return cost, Density.CHECKING if spread else Density.PARTIAL
@@ -272,7 +310,7 @@ def _compute(progress: Progress, premise: Premise) -> bool:
 
 
 def _check_by_rules(task: Task, progress: Progress, premise: Premise) -> None:
-    cost, density = _filter_cost(progress, premise)
+    cost, density = _filter_cost(task, progress, premise)
     atom = premise.atom or premise.opposite
     if atom is None or premise.name in progress.casts:
         raise _undecidable(task, premise)
@@ -315,10 +353,9 @@ def _undrawable(variable: Var) -> Underivable:
 
 
 def _draw_the_rest(task: Task, progress: Progress) -> None:
-    for variable in task.rule.variables:
-        if variable.name not in progress.known:
-            if not can_draw(task.planner, variable):
-                raise _undrawable(variable)
-            progress.add(Draw(variable), 0.1)
-            finite = task.planner.types.is_finite(variable.type)
-            progress.known[variable.name] = Spread.FINITE if finite else Spread.UNBOUNDED
+    for variable in progress.open_variables():
+        if not can_draw(task.planner, variable):
+            raise _undrawable(variable)
+        progress.add(Draw(variable), 0.1)
+        finite = task.planner.types.is_finite(variable.type)
+        progress.known[variable.name] = Spread.FINITE if finite else Spread.UNBOUNDED

@@ -16,7 +16,6 @@ class Shapes:
         self._extract = extract
         self._orders: dict[int, list[str]] = {}
         self._driven: dict[Mode, bool] = {}
-        self._callees: dict[int, set[int]] = {}
         self._single_steps: dict[int, int] = {}
 
     @cached_property
@@ -47,16 +46,25 @@ class Shapes:
         relation = self._extract.relations[id]
         if any(atom.relation == id for atom in _atoms(relation)):
             return True
-        return len(self._groups.get(id, ())) > 1 and relation.kind != "connective"
+        return len(self._origins(id)) > 1 and relation.kind != "connective"
 
     def are_mutual(self, caller: int, callee: int) -> bool:
-        if caller in self._groups:
-            return callee in self._groups[caller]
-        # The planner made the caller, from the relations that its rules call.
-        if caller not in self._callees:
-            called = (atom.relation for atom in _atoms(self._extract.relations[caller]))
-            self._callees[caller] = {caller, *filter(self.is_recursive, called)}
-        return callee in self._callees[caller]
+        return not self._origins(caller).isdisjoint(self._origins(callee))
+
+    def _origins(self, id: int) -> frozenset[int]:
+        """Its recursive group. A relation that the planner made belongs to those of its sources."""
+        if id not in self._groups:
+            called = {
+                atom.relation for atom in _atoms(self._extract.relations[id])
+            } & self._graph.nodes
+            self._groups[id] = frozenset([id]).union(
+                *(
+                    self._groups[c]
+                    for c in called
+                    if self.is_recursive(c) or len(self._groups[c]) > 1
+                )
+            )
+        return self._groups[id]
 
     def match_order(self, id: int) -> list[str]:
         """The arguments, those first that tell most rules apart."""
@@ -122,16 +130,19 @@ class Shapes:
             if self.are_mutual(id, atom.relation)
         ]
         is_matched = any(isinstance(rule.conclusion[index], Ctor) for rule in rules)
-        return is_matched and 2 * sum(descents) >= len(descents)
+        return is_matched and all(descents)
 
     def builds_outputs(self, mode: Mode) -> bool:
-        """Whether some rule wraps the output of a premise in a constructor."""
+        """Whether some rule makes its output out of that of a recursive premise."""
         return any(
-            is_inside(arg, result)
+            not isinstance(result, Var)
+            and not result.code.uses.isdisjoint(pattern_variables(atom.args))
             for rule in self._extract.relations[mode.relation].rules
             for atom in _rule_atoms(rule)
-            for arg in atom.args
+            if self.are_mutual(mode.relation, atom.relation)
+            or self._extract.relations[mode.relation].kind == "data"
             for result in mode.outputs_of(rule.conclusion)
+            if not result.code.uses <= pattern_variables(mode.inputs_of(rule.conclusion))
         )
 
     def rules_for(self, mode: Mode, *, linear: bool) -> tuple[Rule, ...]:

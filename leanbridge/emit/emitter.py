@@ -5,9 +5,19 @@ from typing import Any
 
 from leanbridge.derive.backends import Backend, Group
 from leanbridge.derive.datatypes import ARBITRARY, ENUM, EQUALITY, HASH, REPR, TO_VALUE
-from leanbridge.derive.plan import Mode, Refill, Spread, Underivable
+from leanbridge.derive.plan import Invoke, Mode, Plan, Refill, Refute, Spread, Underivable
 from leanbridge.derive.planner import Planner
-from leanbridge.emit import data, equality, exact, functions, signatures, tables
+from leanbridge.emit import (
+    clauses,
+    data,
+    encoding,
+    equality,
+    exact,
+    functions,
+    replay,
+    signatures,
+    tables,
+)
 from leanbridge.emit.naming import DeclarationNames
 from leanbridge.emit.units import Key, Unit
 from leanbridge.ir.code import Code, apply, cat
@@ -70,11 +80,16 @@ class Emitter:
             and self.planner.backends.of(mode) is Backend.EXACT
         )
 
+    def is_recursive(self, plan: Plan, group: Group, call: Invoke | Refute) -> bool:
+        """Whether the call produces part of the same kind of value, perhaps in another mode."""
+        is_kin = self.planner.shapes.are_mutual(plan.mode.relation, call.mode.relation)
+        return bool(call.mode.outputs) and (is_kin or call.mode in group.principals)
+
     def query(self, group: Group, mode: Mode, atom: Atom) -> Code:
         return tables.query(self, group, mode, atom)
 
     def refill(self, user: Unit, step: Refill) -> Code:
-        raise NotImplementedError
+        return replay.refill(self, user, step)
 
     def instance(self, user: Unit, cls: str, type: Type) -> None:
         """Makes sure that Lean will find the instance of `cls` for `type`."""
@@ -121,7 +136,11 @@ class Emitter:
     def _build(self, unit: Unit) -> None:
         kind, subject = unit.key
         builders: dict[Any, Any] = {
-            "gen": functions.generator,
+            "gen": self._generator,
+            "program": clauses.program,
+            "replay": replay.replay,
+            "encode": encoding.encode,
+            "decode": encoding.decode,
             "menu": functions.menu,
             "search": self._search,
             "table": tables.rules,
@@ -145,8 +164,15 @@ class Emitter:
             unit.problem = problem
 
     def _search(self, _: "Emitter", unit: Unit, mode: Mode) -> None:
-        is_tabled = self.planner.backends.of(mode) is Backend.TABLE
-        (tables.search if is_tabled else functions.search)(self, unit, mode)
+        special = {Backend.TABLE: tables.search, Backend.UNIFY: replay.search}
+        special.get(self.planner.backends.of(mode), functions.search)(self, unit, mode)
+
+    def _generator(self, _: "Emitter", unit: Unit, mode: Mode) -> None:
+        is_inferred = (
+            self.planner.shapes.is_input_driven(mode)
+            and self.random.backends.of(mode) is Backend.UNIFY
+        )
+        (replay.generator if is_inferred else functions.generator)(self, unit, mode)
 
     def _name(self, key: Key) -> str:
         kind, subject = key
@@ -174,7 +200,9 @@ class Emitter:
             return self._names.claim(
                 verbs.get(str(kind), "table"), relation.stem or relation.kind, *outputs
             )
-        if kind in ("view", "hash", "same") and isinstance(subject, int):
+        if kind in ("program", "replay") and isinstance(subject, int):
+            return self._names.claim(str(kind), self.extract.relations[subject].stem)
+        if kind in ("view", "hash", "same", "encode", "decode") and isinstance(subject, int):
             return self._names.claim(str(kind), self.extract.types[subject].shape.stem)
         return ""
 

@@ -98,9 +98,18 @@ def _case(writer: ExactWriter, leaf: Leaf, turns: Sequence[str], refined: list[i
         lemmas.append(Code(".done"))
     proof = join(" <| ", lemmas)
     principal = writer.group.principals[writer.plan.mode]
-    if writer.group.is_recursive and principal is not None and _pattern(rule.rule.conclusion[principal]) == "_":
+    if (
+        writer.group.is_recursive
+        and principal is not None
+        and _pattern(rule.rule.conclusion[principal]) == "_"
+    ):
         # A recursive function does not unfold by itself until its argument is a constructor.
-        proof = cat("by unfold ", writer.emitter.use(writer.unit, ("exact", writer.plan.mode), None), "; exact ", proof)
+        proof = cat(
+            "by unfold ",
+            writer.emitter.use(writer.unit, ("exact", writer.plan.mode), None),
+            "; exact ",
+            proof,
+        )
     case = cat("| ", join(", ", [*patterns, rule.rule.pattern]), " => ", proof)
     return localised(case, ())
 

@@ -10,6 +10,7 @@ from leanbridge.derive.plan import (
     Density,
     Draw,
     GiveUp,
+    Guard,
     Invoke,
     Match,
     Member,
@@ -76,7 +77,11 @@ def _plan_lines(plan: Plan, planner: Planner, kinds: list[str]) -> Iterator[str]
     if not group.is_proved:
         yield "  unproved: it rests on a negation that only a search establishes"
     for index, rule in enumerate(plan.rules, 1):
-        yield f"  rule {rule.rule.name}" if rule.rule.name else f"  case {index}"
+        yield (
+            "  rule " + rule.rule.name.replace("\t", " with ")
+            if rule.rule.name
+            else f"  case {index}"
+        )
         yield from (f"    {line}" for line in _rule_lines(plan, rule, planner.extract))
     for impossible in plan.impossible:
         yield f"  {'rule ' + impossible.name if impossible.name else 'a case'} is left out where its premises contradict each other"
@@ -143,6 +148,8 @@ def _step_text(step: Step, extract: Extract) -> Code:
                 " := ",
                 bound_code(value, extract.kind_of(target.type), extract),
             )
+        case Guard(value):
+            return cat("check 0 < ", bound_code(value, "nat", extract))
         case Draw(target, lows, highs, excluded):
             kind = "int" if extract.kind_of(target.type) == "int" else "nat"
             limits = [cat(" from ", bound_code(bound, kind, extract)) for bound in lows]

@@ -1,10 +1,11 @@
 """The generator and the search of a mode."""
 
+from math import prod
 from typing import TYPE_CHECKING
 
 from leanbridge.derive.backends import Group
 from leanbridge.derive.plan import Mode, Plan, RulePlan
-from leanbridge.derive.recursion import recursive_calls, shrinks
+from leanbridge.derive.recursion import must_end
 from leanbridge.emit.branches import Leaf, branch
 from leanbridge.emit.naming import comment_text, string_literal
 from leanbridge.emit.signatures import (
@@ -57,7 +58,10 @@ def rule_name(plan: Plan, rule: RulePlan) -> str:
     """The rule's name in statistics and weights. Cases of a connective or a function have none."""
     if plan.relation.kind == "combined":
         return rule.rule.name
-    return f"{plan.relation.name}.{rule.rule.name}" if plan.relation.kind == "inductive" else ""
+    parts = (
+        rule.rule.name.split("\t") if plan.relation.kind == "inductive" and rule.rule.name else []
+    )
+    return "\t".join(f"{plan.relation.name}.{part}" for part in parts)
 
 
 def generator(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
@@ -88,22 +92,34 @@ def generator(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
 def menu(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
     plan, group = emitter.random.plan(mode), emitter.random.backends.group(mode)
 
+    plans = {member: emitter.random.plan(member) for member in group.principals}
+
     def growth(rule: RulePlan) -> str:
-        calls = [call for call in recursive_calls(rule, group.principals) if call.mode.outputs]
-        if all(shrinks(plan, rule, call, group.principals) for call in calls):
+        calls = [call for call in rule.calls if emitter.is_recursive(plan, group, call)]
+        own = [call for call in calls if call.mode in group.principals]
+        if all(must_end(plans, plan, rule, call, group.principals) for call in own):
             return ".shrinks" if calls else ".stops"
         return ".grows"
 
     names = [rule_name(plan, rule) for rule in plan.rules]
-    emitter.rule_names.update(dict.fromkeys(filter(None, names)))
+    emitter.rule_names.update(
+        dict.fromkeys(part for name in names if name for part in name.split("\t"))
+    )
     entries = [
         f"({string_literal(name)}, {growth(rule)})"
         for name, rule in zip(names, plan.rules, strict=True)
     ]
-    weights = [emitter.planner.options.weights.get(name, 1) for name in names]
+    weights = [
+        prod(emitter.planner.options.weights.get(part, 1) for part in name.split("\t"))
+        for name in names
+    ]
     listed = ", ".join(entries) if len(entries) < 3 else "\n  " + ",\n  ".join(entries)
     unit.subject, unit.result = plan.relation.label, Code("LeanBridge.Menu")
-    unit.body = Code(f".of [{listed}]" + (f" {weights}" if set(weights) - {1} else ""))
+    is_bounded = group.is_recursive and (
+        ".grows" not in map(growth, plan.rules) or not emitter.planner.shapes.builds_outputs(mode)
+    )
+    options = f" {weights}" * bool(set(weights) - {1}) + " (bounded := true)" * is_bounded
+    unit.body = Code(f".of [{listed}]{options}")
 
 
 def search(emitter: "Emitter", unit: Unit, mode: Mode) -> None:

@@ -25,7 +25,7 @@ def _sum(form: Linear, in_integers: bool, extract: Extract) -> Code:
 
     def summand(term: Term, factor: int) -> Code:
         kind = extract.kind_of(term.type)
-        code = apply("LeanBridge.Ordinal.toNat", typed(term)) if kind == "ordinal" else typed(term)
+        code = cat(typed(term), ".toNat") if kind == "ordinal" else typed(term)
         if in_integers and kind != "int":
             code = apply("Int.ofNat", code)
         return code if factor == 1 else cat(f"{factor} * ", code)

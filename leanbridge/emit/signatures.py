@@ -86,7 +86,15 @@ def answer_type(outputs: Sequence[Var], claim: Code) -> Code:
     if not outputs:
         return cat("(PLift ", claim.atomic(), ")")
     whole, claim = over_tuple(outputs, claim)
-    return cat("{", whole if whole.uses & claim.uses else "_value", " : ", tuple_type(outputs), " // ", claim, "}")
+    return cat(
+        "{",
+        whole if whole.uses & claim.uses else "_value",
+        " : ",
+        tuple_type(outputs),
+        " // ",
+        claim,
+        "}",
+    )
 
 
 def argument_hints(relation: Relation) -> dict[str, str]:

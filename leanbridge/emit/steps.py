@@ -1,6 +1,7 @@
 """The steps of a rule as a chain of the runtime's combinators."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from leanbridge.derive.backends import Backend, Group
@@ -11,6 +12,7 @@ from leanbridge.derive.plan import (
     Compute,
     Draw,
     GiveUp,
+    Guard,
     Invoke,
     Match,
     Member,
@@ -22,6 +24,7 @@ from leanbridge.derive.plan import (
     Solve,
     Step,
 )
+from leanbridge.derive.recursion import recursive_calls
 from leanbridge.emit.branches import Branches, Leaf, Switch
 from leanbridge.emit.naming import localised
 from leanbridge.emit.numbers import bound_code, range_source
@@ -29,7 +32,7 @@ from leanbridge.emit.signatures import is_dependent, predicate, projections, tup
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.model import Atom
-from leanbridge.ir.terms import Ctor, Term, Var, typed
+from leanbridge.ir.terms import Term, Var, subterms, typed
 
 if TYPE_CHECKING:
     from leanbridge.emit.emitter import Emitter
@@ -58,6 +61,9 @@ class Writer:
         self.unit = unit
         self.plan = plan
         self.group = group
+        self.recurs = any(
+            emitter.is_recursive(plan, group, call) for rule in plan.rules for call in rule.calls
+        )
         self.has_proofs = plan.relation.has_proofs and group.is_proved
 
     def branches(self, branches: Branches) -> Code:
@@ -71,16 +77,17 @@ class Writer:
         cases = [
             cat("| ", p.code, " =>\n", self.branches(inner).indented()) for p, inner in node.cases
         ]
-        otherwise = [] if len(cases) == self._constructors(node.cases[0][0]) else ["| _ => .fail"]
+        otherwise = (
+            []
+            if len(cases) == self.extract.constructor_count(node.cases[0][0])
+            else ["| _ => .fail"]
+        )
         return join("\n", [cat("match ", node.subject, " with"), *cases, *otherwise])
-
-    def _constructors(self, pattern: Term) -> int:
-        return len(self.emitter.types[pattern.type].layouts) if isinstance(pattern, Ctor) else 2
 
     def leaf(self, leaf: Leaf) -> Code:
         self.aliases = dict(leaf.rule.aliases)
         code = self.chain(leaf.rule, leaf.steps).substitute(self.aliases).substitute(leaf.shared)
-        label = [f"-- {leaf.rule.rule.name}"] if leaf.rule.rule.name else []
+        label = ["-- " + leaf.rule.rule.name.replace("\t", " with ")] if leaf.rule.rule.name else []
         outer = {v.name for v in self.plan.relation.variables}.union(
             *(c.uses for c in leaf.shared.values())
         )
@@ -106,7 +113,7 @@ class Writer:
             pattern.code.substitute(blanks) if pattern else "_" for pattern in step.patterns
         ]
         last = step.patterns[-1]
-        is_total = last is not None and self._constructors(last) == 1
+        is_total = last is not None and self.extract.constructor_count(last) == 1
         otherwise = [] if is_total else [f"| {', '.join('_' * len(patterns))} => .fail"]
         heading = cat("match ", join(", ", (subject.code for subject in step.subjects)), " with")
         return join(
@@ -129,6 +136,9 @@ class Writer:
                 number = bound_code(value, self.extract.kind_of(target.type), self.extract)
                 head = cat(".compute (", number, " : ", target.type.code, ")")
                 return continued(head, target.code, Code("_")), rest
+            case Guard(value):
+                test = cat(".require (0 < ", bound_code(value, "nat", self.extract), ")")
+                return continued(test, Code("_")), rest
             case Draw():
                 return continued(
                     apply(".draw", self.source(step)), self.typed_binder(step.target)
@@ -197,7 +207,7 @@ class Writer:
         """Whether the step is one of those among which the size is shared out."""
         if not isinstance(step, Invoke) or not step.mode.outputs or self.is_exact(step):
             return False
-        return step.mode in self.group.principals or not self.group.is_recursive
+        return self.emitter.is_recursive(self.plan, self.group, step) or not self.recurs
 
     def shared(self, call: Code, rest: Sequence[Step]) -> Code:
         later = sum(map(self.takes_share, rest))
@@ -235,10 +245,23 @@ class GeneratorWriter(Writer):
 
     def source(self, draw: Draw) -> Code:
         source, type = super().source(draw), draw.target.type
+        if self.extract.kind_of(type) == "nat" and not draw.highs and draw.target in self._depths:
+            return apply(".shallow", source)
         is_sized = self.extract.kind_of(type) not in NUMERIC and not self.emitter.types.is_finite(
             type
         )
-        return apply(".aside", source) if is_sized and self.group.is_recursive else source
+        return apply(".aside", source) if is_sized and self.recurs else source
+
+    @cached_property
+    def _depths(self) -> set[Term]:
+        """The numbers by which some callee counts down while it branches."""
+        planner, found = self.emitter.random, set[Term]()
+        for call in (call for rule in self.plan.rules for call in rule.calls if call.mode.outputs):
+            principals = planner.backends.group(call.mode).principals
+            index, rules = principals[call.mode], planner.plan(call.mode).rules
+            if index is not None and any(len(recursive_calls(r, principals)) > 1 for r in rules):
+                found.update(subterms(call.atom.args[index]))
+        return found
 
     def line(self, rule: RulePlan, step: Step, rest: Sequence[Step]) -> tuple[Code, Sequence[Step]]:
         """Tests on a value just drawn go with the draw, which is then repeated until they pass."""

@@ -100,7 +100,12 @@ def _spread_assumptions(group: list[Unit], units: Mapping[Key, Unit]) -> None:
 
 
 def _is_private(unit: Unit, private: set[Key]) -> bool:
-    shown = [unit.binders, unit.result, *unit.assumptions, *filter(None, [unit.last_binder, unit.command])]
+    shown = [
+        unit.binders,
+        unit.result,
+        *unit.assumptions,
+        *filter(None, [unit.last_binder, unit.command]),
+    ]
     # An instance or a theorem shows the function that it is about.
     is_about = unit.keyword in ("instance", "theorem") and unit.dependencies[:1]
     return any(code.is_private for code in shown) or bool(
@@ -122,7 +127,10 @@ def _render(unit: Unit, modifiers: str) -> str:
         return unit.command.text
     assumed = [cat("[", code, "]") for code in sorted(unit.assumptions, key=Code.render)]
     heading = join(
-        " ", _present([modifiers + unit.keyword, unit.name, unit.binders, *assumed, unit.last_binder, ":"])
+        " ",
+        _present(
+            [modifiers + unit.keyword, unit.name, unit.binders, *assumed, unit.last_binder, ":"]
+        ),
     )
     gap = " " if len(heading.render()) + len(unit.result.render()) < 96 else "\n    "
     lines = [

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from leanbridge.ir.code import Code, fresh_name
-from leanbridge.ir.terms import Substitution, Term, Type, Var, fresh
+from leanbridge.ir.terms import Ctor, Substitution, Term, Type, Var, fresh
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,8 @@ class Rule:
     """The proof as a pattern that a derivation can be matched against."""
     refines: bool = False
     """Matching `pattern` does not by itself give the arguments the form of `conclusion`."""
+    stand_ins: tuple[tuple[Term, Term], ...] = ()
+    """Calls, each with a variable that the premises make equal to it."""
     problem: str | None = None
     """Why Lean could not describe it."""
 
@@ -105,6 +107,7 @@ class Rule:
             variables=tuple(dict.fromkeys(term for term in kept if isinstance(term, Var))),
             premises=tuple(premise.substitute(by) for premise in self.premises),
             conclusion=by.each(self.conclusion),
+            stand_ins=tuple((by.term(call), by.term(value)) for call, value in self.stand_ins),
             proof=self.proof and by.code(self.proof),
             pattern=self.pattern and by.code(self.pattern),
         )
@@ -278,6 +281,21 @@ class Extract:
         id = len(self.relations) + len(self.types)
         self.relations[id] = relation
         return id
+
+    def add_once(self, relation: Relation) -> int:
+        """The same relation, made again in another branch of a search, keeps its number."""
+        alike = (
+            id
+            for id, other in self.relations.items()
+            if (other.kind, other.code, other.variables)
+            == (relation.kind, relation.code, relation.variables)
+        )
+        return next(alike, None) or self.add(relation)
+
+    def constructor_count(self, pattern: Term) -> int:
+        """Of the pattern's type. A number is zero or a successor."""
+        id = pattern.type.id
+        return len(self.types[id].layouts) if isinstance(pattern, Ctor) and id is not None else 2
 
     def kind_of(self, type: Type) -> str:
         return "large" if type.id is None else self.types[type.id].kind

@@ -1,0 +1,100 @@
+"""Solving for a value's shape first, and for the numbers in it afterwards.
+
+A tree that must be balanced and ordered is drawn as a balanced one. Its keys then become unknowns,
+and all the premises are solved again for those alone. No key is drawn before it is known how many
+must fit below it, so nothing is filtered out.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+from leanbridge.derive.clauses import Clauses
+from leanbridge.derive.moves import Move, Refilling, Task
+from leanbridge.derive.plan import Mode, Refill
+from leanbridge.derive.progress import Progress
+from leanbridge.ir.code import Code, cat, fresh_name, join
+from leanbridge.ir.model import Argument, Atom, Needs, Premise, Relation, Rule
+from leanbridge.ir.terms import Substitution, Var, fresh, pattern_variables
+
+BLIND_SHAPE_COST = 3.0
+"""A shape that no premise guides may leave too little room for its numbers."""
+
+
+def refill(
+    task: Task, clauses: Clauses, progress: Progress, premises: list[Premise]
+) -> Refilling | None:
+    types = task.planner.types
+    for variable in progress.open_variables():
+        id = variable.type.id
+        if id is None or not any(map(types.is_recursive, types.within(id))):
+            continue
+        about = [premise for premise in premises if variable.name in premise.code.uses]
+        atoms = [premise.atom for premise in about if premise.atom]
+        is_hidden = any(variable.name not in pattern_variables(atom.args) for atom in atoms)
+        # One relation on the value itself, or a recursive call, is better served by its own rules.
+        is_direct = (len(about) == 1 and not is_hidden) or any(
+            task.planner.is_active(a.relation) for a in atoms
+        )
+        keys = (
+            [p for p in about if task.refills or clauses.orders_numbers(p)]
+            if task.refills or not is_direct
+            else []
+        )
+        numeric = [p for p in about if p in keys or not clauses.ignores_numbers(p)] if keys else []
+        atom = _conjunction(progress, variable, numeric) if keys else None
+        if atom and clauses.accepts(atom.relation):
+            shapes = [premise for premise in about if premise not in keys]
+            move = Move(0, partial(_make, variable, about, shapes, atom))
+            return Refilling(move, is_best=bool(shapes) or is_hidden or task.refills)
+    return None
+
+
+def as_one_premise(mode: Mode, relation: Relation) -> Rule:
+    """A rule that leaves everything to the relation itself, for a mode that is to be refilled whole."""
+    atom, proof = Atom(mode.relation, relation.variables), fresh_name("h")
+    needs = (
+        Needs(relations=(atom,))
+        if relation.has_proofs and not relation.existing("decidable")
+        else Needs()
+    )
+    premise = Premise(proof, relation.code, needs, atom=atom)
+    return Rule(
+        "", None, relation.variables, (premise,), relation.variables, Code.variable(proof)
+    ).renamed()
+
+
+def _conjunction(progress: Progress, subject: Var, premises: list[Premise]) -> Atom | None:
+    """A relation that holds when all the premises do, with the subject as its last argument."""
+    used = frozenset().union(*(premise.code.uses for premise in premises))
+    others = [v for v in progress.variables if v.name in used and v != subject]
+    variables = (*others, subject)
+    if len(variables) != len(used):
+        return None
+    relation = Relation(
+        "combined",
+        None,
+        "Refill",
+        None,
+        tuple(Argument(variable, "data") for variable in variables),
+        join(" ∧ ", (premise.code.atomic() for premise in premises)),
+        (Rule("", None, variables, tuple(premises), variables).renamed(),),
+    )
+    return Atom(progress.extract.add_once(relation), variables)
+
+
+def _make(
+    target: Var, about: list[Premise], shapes: list[Premise], atom: Atom, progress: Progress
+) -> None:
+    source = fresh("shape", target.type)
+    of_source = Substitution({target.name: source})
+    hints = [replace(p.substitute(of_source), name=fresh_name("h"), hint=True) for p in shapes]
+    # It waits, like any premise, for what it mentions; the target is not among that.
+    waits_for = cat(source.code, *(arg.code for arg in atom.args[:-1]))
+    trigger = Premise(fresh_name("h"), Code("", waits_for.uses), hint=True, implied=True)
+    progress.imply(about)
+    progress.pending = [*hints, trigger, *progress.pending]
+    progress.variables = [
+        source if variable == target else variable for variable in progress.variables
+    ]
+    progress.deferred[trigger.name] = Refill(source, target, atom)
+    progress.cost += 0 if shapes else BLIND_SHAPE_COST
