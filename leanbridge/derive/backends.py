@@ -143,27 +143,14 @@ class Backends:
 
     def _guesses(self, plans: list[Plan], group: Principals, is_tabled: bool) -> bool:
         """Whether it would draw blindly from an infinite data type where the inputs should decide."""
-        if any(
-            rule.guesses and (self._draws_data(rule) or rule.calls)
-            for plan in plans
-            for rule in plan.rules
-        ):
-            return True
-        if is_tabled or any(plan.mode.outputs for plan in plans):
+        is_check = not is_tabled and not any(plan.mode.outputs for plan in plans)
+        if not is_check and not any(rule.guesses for plan in plans for rule in plan.rules):
             return False
         found = list(group)
         for mode in found:
             callees = self._planner.plan(mode).callees()
-            found += [
-                m
-                for m in callees
-                if m.outputs and m not in found and self.of(m) is not Backend.UNIFY
-            ]
-        return any(
-            self._draws_data(rule)
-            for mode in found[len(group) :]
-            for rule in self._planner.plan(mode).rules
-        )
+            found += [m for m in callees if m.outputs and m not in found and self.of(m) is not Backend.UNIFY]
+        return any(self._draws_data(rule) for mode in found for rule in self._planner.plan(mode).rules)
 
     def _draws_data(self, rule: RulePlan) -> bool:
         drawn = [step.target.type for step in rule.steps if isinstance(step, Draw)]

@@ -1,0 +1,1 @@
+"""Speed against Specimen, as ratios within one run. Run `python -m benchmarks`."""
