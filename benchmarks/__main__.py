@@ -20,7 +20,9 @@ LARGE_TERM = 1000
 
 
 def against(ratio: float, target: float | None) -> str:
-    verdict = "" if target is None else f"  target {target:g}x {'met' if ratio >= target else 'MISSED'}"
+    verdict = (
+        "" if target is None else f"  target {target:g}x {'met' if ratio >= target else 'MISSED'}"
+    )
     return f"{ratio:>9.1f}x{verdict}"
 
 
@@ -44,9 +46,14 @@ class Benchmarks:
         for argument in (row.argument, row.argument + 1):
             for size in sizes():
                 harness = self.harness(row.relation)
-                if harness.run(Harness.GENERATE, argument, size, 300)[1][0] < 280 * row.mean_constructors:
+                if (
+                    harness.run(Harness.GENERATE, argument, size, 300)[1][0]
+                    < 280 * row.mean_constructors
+                ):
                     continue
-                _, (total, distinct, failures) = harness.run(Harness.SURVEY, argument, size, SURVEY_SAMPLES)
+                _, (total, distinct, failures) = harness.run(
+                    Harness.SURVEY, argument, size, SURVEY_SAMPLES
+                )
                 mean, share = total / SURVEY_SAMPLES, distinct / SURVEY_SAMPLES
                 if mean >= row.mean_constructors and round(share, 3) >= min(row.distinct, 1):
                     return argument, size, mean, share, failures / (failures + SURVEY_SAMPLES)
@@ -58,23 +65,36 @@ class Benchmarks:
         print("relation          a  size    mean  distinct  failed    ours  Specimen      ratio")
         for row in (row for row in baseline.GENERATORS if row.relation in self.relations):
             argument, size, mean, distinct, failed = self.comparable(row)
-            seconds, constructors, _ = self.harness(row.relation).timed(Harness.GENERATE, argument, size)
+            seconds, constructors, _ = self.harness(row.relation).timed(
+                Harness.GENERATE, argument, size
+            )
             ours = seconds / constructors / unit
-            ratios[row], small[row.relation] = row.per_constructor / ours, min(ours, small.get(row.relation, ours))
+            ratios[row], small[row.relation] = (
+                row.per_constructor / ours,
+                min(ours, small.get(row.relation, ours)),
+            )
             print(
                 f"{row.relation:<11}{argument:>8}{size:>6}{mean:>8.1f}{distinct:>10.1%}{failed:>8.1%}"
                 f"{ours:>8.2f}{row.per_constructor:>10g} {against(ratios[row], 5)}"
             )
         print(f"geometric mean{'':<56}{against(geometric_mean(ratios.values()), 20)}")
-        if first := [ratio for row, ratio in ratios.items() if row.relation not in ("Regex", "Perm")]:
+        if first := [
+            ratio for row, ratio in ratios.items() if row.relation not in ("Regex", "Perm")
+        ]:
             print(f"  without Regex and Perm{'':<46}{against(geometric_mean(first), 20)}")
         for name in (name for name in ("Stlc", "Wide") if name in self.relations):
             harness = self.harness(name)
-            size = next(s for s in sizes() if harness.run(Harness.GENERATE, 0, s, 100)[1][0] >= 105 * LARGE_TERM)
+            size = next(
+                s
+                for s in sizes()
+                if harness.run(Harness.GENERATE, 0, s, 100)[1][0] >= 105 * LARGE_TERM
+            )
             seconds, constructors, megabytes = harness.timed(Harness.GENERATE, 0, size)
             growth = seconds / constructors / unit / small[name]
             met = "met" if growth <= 3 and megabytes < 200 else "MISSED"
-            print(f"{name} at {constructors:.0f} constructors: {growth:.1f}x the cost of small terms, {megabytes:.0f} MB  target 3x, 200 MB {met}")
+            print(
+                f"{name} at {constructors:.0f} constructors: {growth:.1f}x the cost of small terms, {megabytes:.0f} MB  target 3x, 200 MB {met}"
+            )
 
     def checkers(self) -> None:
         unit = self.yardstick.compiled()
@@ -82,25 +102,38 @@ class Benchmarks:
         print("relation          a  input        ours    Specimen      ratio")
         for row in (row for row in baseline.CHECKERS if row.relation in self.relations):
             for good, theirs in ((1, row.when_true), (0, row.when_false)):
-                harness, label = self.harness(row.relation), f"{row.relation:<11}{row.argument:>8}  {bool(good)!s:<5}"
+                harness, label = (
+                    self.harness(row.relation),
+                    f"{row.relation:<11}{row.argument:>8}  {bool(good)!s:<5}",
+                )
                 verdict = harness.run(Harness.CHECK, row.argument, good, 0)[1][1]
                 if verdict != 1:
                     print(f"{label} {'no verdict' if verdict == 0 else 'WRONG'}  target MISSED")
                     continue
                 ours = harness.timed(Harness.CHECK, row.argument, good)[0] / unit
-                comparison = f"{theirs:>12,.0f} {against(theirs / ours, 10)}" if theirs else f"{'none':>12}"
+                comparison = (
+                    f"{theirs:>12,.0f} {against(theirs / ours, 10)}" if theirs else f"{'none':>12}"
+                )
                 print(f"{label}{ours:>12,.2f}{comparison}")
 
     def enumerators(self) -> None:
         unit = self.yardstick.compiled()
-        print(f"\nEnumerators (C = {unit * 1e9:.1f} ns), C for each value, at the least size with as many values")
+        print(
+            f"\nEnumerators (C = {unit * 1e9:.1f} ns), C for each value, at the least size with as many values"
+        )
         print("relation          a  size  values      ours  Specimen      ratio")
         for row in (row for row in baseline.ENUMERATORS if row.relation in self.relations):
             harness = self.harness(row.relation)
-            size = next(s for s in range(200) if harness.run(Harness.ENUMERATE, row.argument, s, 1)[1][0] >= row.values)
+            size = next(
+                s
+                for s in range(200)
+                if harness.run(Harness.ENUMERATE, row.argument, s, 1)[1][0] >= row.values
+            )
             seconds, values, _ = harness.timed(Harness.ENUMERATE, row.argument, size)
             ours = seconds / values / unit
-            print(f"{row.relation:<11}{row.argument:>8}{size:>6}{values:>8.0f}{ours:>10.1f}{row.per_value:>10,.0f} {against(row.per_value / ours, 10)}")
+            print(
+                f"{row.relation:<11}{row.argument:>8}{size:>6}{values:>8.0f}{ours:>10.1f}{row.per_value:>10,.0f} {against(row.per_value / ours, 10)}"
+            )
 
     def derive_seconds(self, text: str, specs: list[str]) -> tuple[float, float]:
         """For a file that no cache has seen, and then for the same file again."""
@@ -108,7 +141,14 @@ class Benchmarks:
         for _ in range(3):
             path = self.folder / f"File{next(self.serial)}.lean"
             path.write_text(text, encoding="utf-8")
-            command = [sys.executable, "-m", "leanbridge", "derive", path, *(f"--spec={spec}" for spec in specs)]
+            command = [
+                sys.executable,
+                "-m",
+                "leanbridge",
+                "derive",
+                path,
+                *(f"--spec={spec}" for spec in specs),
+            ]
             pairs.append((run(command).seconds, run(command).seconds))
         return median(first for first, _ in pairs), median(again for _, again in pairs)
 
@@ -118,8 +158,13 @@ class Benchmarks:
         print("relation      unchanged    ours  Specimen      ratio")
         for name in self.relations:
             workload, theirs = WORKLOADS[name], baseline.DERIVE[name]
-            ours, again = (s / unit for s in self.derive_seconds(source(name), [workload.producer, workload.checker]))
-            print(f"{name:<11}{again:>7.2f} {'met' if again < 0.5 else 'MISSED':<6}{ours:>6.2f}{theirs:>10g} {against(theirs / ours, 2 if name == 'Wide' else 1)}")
+            ours, again = (
+                s / unit
+                for s in self.derive_seconds(source(name), [workload.producer, workload.checker])
+            )
+            print(
+                f"{name:<11}{again:>7.2f} {'met' if again < 0.5 else 'MISSED':<6}{ours:>6.2f}{theirs:>10g} {against(theirs / ours, 2 if name == 'Wide' else 1)}"
+            )
 
     def stress(self) -> None:
         unit, targets = self.yardstick.elaborated(), {("rules", 160): 2, ("shared", 12): 10}
@@ -128,7 +173,9 @@ class Benchmarks:
         for kind, rows in baseline.STRESS.items():
             for n, theirs in rows.items():
                 ours = self.derive_seconds(*stress(kind, n))[0] / unit
-                print(f"{kind:<11}{n:>4}{ours:>8.2f}{theirs:>10g} {against(theirs / ours, targets.get((kind, n)))}")
+                print(
+                    f"{kind:<11}{n:>4}{ours:>8.2f}{theirs:>10g} {against(theirs / ours, targets.get((kind, n)))}"
+                )
 
 
 def main() -> None:

@@ -73,7 +73,9 @@ class Harness:
         """Seconds and the first count for each repetition, without start-up; and peak megabytes."""
         idle = min(self.run(task, argument, n, 0)[0].seconds for _ in range(3))
         times = 1
-        while (spent := self.run(task, argument, n, times)[0].seconds - idle) < SECONDS_PER_TIMING / 4:
+        while (
+            spent := self.run(task, argument, n, times)[0].seconds - idle
+        ) < SECONDS_PER_TIMING / 4:
             times *= 4
         times = max(1, round(times * SECONDS_PER_TIMING / spent))
         runs = [self.run(task, argument, n, times) for _ in range(3)]

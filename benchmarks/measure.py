@@ -22,7 +22,9 @@ class Run(NamedTuple):
 
 
 def run(command: Sequence[str | Path | int], environment: Mapping[str, str] | None = None) -> Run:
-    process = subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, encoding="utf-8", env=environment)
+    process = subprocess.Popen(
+        [*map(str, command)], stdout=subprocess.PIPE, encoding="utf-8", env=environment
+    )
     assert process.stdout
     output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
@@ -45,7 +47,10 @@ class Yardstick:
         self._program = folder / "yardstick"
         code = folder / "yardstick.c"
         run([self._lean, YARDSTICK, "-c", code], self._environment)
-        run([toolchain.program("leanc"), "-O3", "-DNDEBUG", code, "-o", self._program], self._environment)
+        run(
+            [toolchain.program("leanc"), "-O3", "-DNDEBUG", code, "-o", self._program],
+            self._environment,
+        )
 
     def compiled(self) -> float:
         seconds = median(run([self._program, YARDSTICK_TREES]).seconds for _ in range(3))

@@ -88,11 +88,17 @@ def State.settle (s : State) (size : Int32) (patience : UInt32) (before : Int32)
   | .found a s => .found a (s.settle size patience before)
   | .missed s => .missed (s.settle size patience before)
 
-/-- A side condition of a recursive rule. It gets a small budget of its own, whatever is left. -/
-def aside (premise : Gen α) : Gen α := fun s =>
+/--
+A side condition of a recursive rule. It gets a budget of its own, whatever is left: a small one,
+or one of any order of magnitude if it only `walks` its input and so cannot grow large.
+-/
+def aside (premise : Gen α) (walks := false) : Gen α := fun s =>
   let { size, patience, .. } := s
   let seed := nextSeed s.seed
-  let budget := (scaleBits (mix seed) (s.scale.log2.toUInt64 + 3)).toUInt32
+  let r := mix seed
+  let digits := s.scale.log2.toUInt64
+  let most := if walks then (2 : UInt64) <<< scaleBits (r <<< 32) (digits + 1) else digits + 3
+  let budget := (scaleBits r most).toUInt32
   match premise { s with seed, size := budget.toInt32, patience := 4 * s.grit } with
   | .found a s => .found a { s with size, patience }
   | .missed s => .missed { s with size, patience }

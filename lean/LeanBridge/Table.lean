@@ -30,10 +30,11 @@ instance {α : Type} {p : α → Prop} [Hashable α] [DecidableEq α] : Answer {
   | .this inputs => first inputs
   | .other query => rest query
 
-instance {α β : Type} {first : α → Type} {rest : β → Type} [∀ a, Answer (first a)] [∀ b, Answer (rest b)] :
-    ∀ q, Answer (Query.answer first rest q)
-  | .this inputs => inferInstanceAs (Answer (first inputs))
-  | .other query => inferInstanceAs (Answer (rest query))
+/-- Derived code spells these out: instance search gives up on long chains of modes. -/
+@[instance_reducible] def Query.answers {α β : Type} {first : α → Type} {rest : β → Type} (own : ∀ a, Answer (first a))
+    (others : ∀ b, Answer (rest b)) : ∀ q, Answer (Query.answer first rest q)
+  | .this inputs => own inputs
+  | .other query => others query
 
 /-- Work that a rule leaves for later, with the budget that it has left. -/
 inductive Tabled.Task {Q : Type} (A : Q → Type) where
@@ -201,6 +202,10 @@ partial def drain (rules : (query : Q) → Tabled A (A query)) (root : Q)
 def solve (rules : (query : Q) → Tabled A (A query)) (root : Q) : Search (A root) := fun _ yield budget s =>
   let t : Tables A := { budget, steps := s.steps }
   drain rules root yield (t.start rules { query := root, budget } (hash root)) 0 [] s
+
+omit [∀ query, Answer (A query)] in
+@[inline] def solveWith (rules : (query : Q) → Tabled A (A query)) (answers : ∀ query, Answer (A query)) (root : Q) :
+    Search (A root) := @solve Q A _ _ answers rules root
 
 end Tabled
 end LeanBridge

@@ -60,10 +60,14 @@ partial def rootNames (stx : Syntax) (found : Array String := #[]) : Array Strin
     if root.startsWith "Ϟ" || found.contains root then found else found.push root
   | _ => stx.getArgs.foldl (fun found child => rootNames child found) found
 
-def elaboratesTo (stx : Syntax) (e : Expr) : TermElabM Bool := do
+def elaboratesTo (stx : Syntax) (e : Expr) (promptly : Bool) : TermElabM Bool := do
   let saved ← Term.saveState
   try
-    let again ← Term.withoutErrToSorry <| Term.withSynthesize <| Term.elabTermEnsuringType stx (← inferType e)
+    let again ← Term.withoutErrToSorry do
+      let again ← Term.elabTermEnsuringType stx (← inferType e)
+      if promptly && (← instantiateMVars again).hasExprMVar then throwError "it is settled too late"
+      Term.synthesizeSyntheticMVarsNoPostponing
+      return again
     let again ← instantiateMVars again
     return !again.hasExprMVar && !again.hasSyntheticSorry && (again == e || (← isDefEq again e))
   catch _ => return false
@@ -71,12 +75,14 @@ def elaboratesTo (stx : Syntax) (e : Expr) : TermElabM Bool := do
 
 /-- Several lines are kept only where one would not parse, as in a `match` within a `match`. -/
 def printFaithfully (e : Expr) (hasPrivate : Bool) : TermElabM (String × Array String) := do
+  -- The search for a `Decidable` instance does not wait for the type of a numeral under a binder.
+  let hasBoundNumeral := (e.find? fun part => part.isBinding && (part.find? (·.isRawNatLit)).isSome).isSome
   for style in printingStyles do
     let format ← withOptions (styled style hasPrivate) (PrettyPrinter.ppExpr e)
     let lines := (format.pretty 1000000).splitOn "\n"
     let text := " ".intercalate (lines.map (·.trimAscii.toString))
     if let .ok stx := Parser.runParserCategory (← getEnv) `term text then
-      if ← elaboratesTo stx e then return (text, rootNames stx)
+      if ← elaboratesTo stx e (hasBoundNumeral && style.isEmpty) then return (text, rootNames stx)
   throwError "`{e}` cannot be written outside its own file"
 
 partial def markBinders (e : Expr) (count : Nat) (index := 0) : Expr :=

@@ -44,7 +44,9 @@ partial def obstacleIn (name : Name) : ExtractM (Option String) := do
 def obstacleTo (e : Expr) : ExtractM (Option String) := do
   if let some obstacle ← e.getUsedConstants.findSomeM? obstacleIn then return s!"it reaches {obstacle}"
   let env ← getEnv
-  let lacksCode (name : Name) := isNoncomputable env name || name == ``Classical.choice
+  let isReplaced (name : Name) :=
+    (Compiler.CSimp.ext.getState env).map.contains name || (Compiler.getImplementedBy? env name).isSome
+  let lacksCode (name : Name) := name == ``Classical.choice || isNoncomputable env name && !isReplaced name
   if !e.getUsedConstants.any lacksCode then return none
   let found ← IO.mkRef none
   forEachExpr' e fun part => do

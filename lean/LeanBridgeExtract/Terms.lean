@@ -45,6 +45,9 @@ def arithmetic? (e : Expr) : MetaM (Option (String × Array Expr)) := do
   | HAdd.hAdd _ _ _ _ a b => binary "add" a b
   | HSub.hSub _ _ _ _ a b => binary "sub" a b
   | HMul.hMul _ _ _ _ a b => binary "mul" a b
+  | HDiv.hDiv _ _ _ _ a b => binary "div" a b
+  | HMod.hMod _ _ _ _ a b => binary "mod" a b
+  | Int.natAbs a => return some ("abs", #[a])
   | Nat.succ a => return some ("add", #[a, mkNatLit 1])
   | Neg.neg type _ a =>
     return if ← isNumberType type <&&> hasStandardInstance e 1 then some ("neg", #[a]) else none

@@ -100,7 +100,7 @@ def enumerate_values(
             else:
                 values.append(text)
                 session.progress("Enumerating", len(values), count)
-    except TimeLimitError as error:
+    except (JobCrashed, TimeLimitError) as error:
         note = str(error)
     if ending in _ENDINGS and not (ending == "size-limit" and size is not None):
         note = _ENDINGS[ending]

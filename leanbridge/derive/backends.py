@@ -149,8 +149,14 @@ class Backends:
         found = list(group)
         for mode in found:
             callees = self._planner.plan(mode).callees()
-            found += [m for m in callees if m.outputs and m not in found and self.of(m) is not Backend.UNIFY]
-        return any(self._draws_data(rule) for mode in found for rule in self._planner.plan(mode).rules)
+            found += [
+                m
+                for m in callees
+                if m.outputs and m not in found and self.of(m) is not Backend.UNIFY
+            ]
+        return any(
+            self._draws_data(rule) for mode in found for rule in self._planner.plan(mode).rules
+        )
 
     def _draws_data(self, rule: RulePlan) -> bool:
         drawn = [step.target.type for step in rule.steps if isinstance(step, Draw)]

@@ -96,6 +96,28 @@ def linear(term: Term, extract: Extract) -> Linear:
     return Linear(((term, 1),))
 
 
+def facts(forms: Iterable[Linear], extract: Extract) -> list[Linear]:
+    """Inequalities that tie the non-linear unknowns of `forms` to their operands."""
+    found: list[Linear] = []
+    for unknown in dict.fromkeys(u for form in forms for u in form.unknowns):
+        if not isinstance(unknown, Call) or not unknown.op:
+            continue
+        whole, (first, *rest) = Linear(((unknown, 1),)), (linear(a, extract) for a in unknown.args)
+        divisor = rest[0].constant if rest and not rest[0].terms else 0
+        if unknown.op == "sub":
+            found += [whole - first + rest[0], first - whole]
+        elif unknown.op == "abs":
+            found += [whole - first, whole + first]
+        elif unknown.op == "div" and divisor > 0:
+            found += [
+                first - whole * divisor,
+                whole * divisor - first + Linear(constant=divisor - 1),
+            ]
+        elif unknown.op == "mod" and divisor > 0:
+            found += [whole, Linear(constant=divisor - 1) - whole]
+    return found
+
+
 def constraint(premise: Premise, extract: Extract) -> Constraint | None:
     shape = premise.shape
     if not shape or shape.kind == "member" or extract.kind_of(shape.left.type) not in NUMERIC:

@@ -11,7 +11,7 @@ from typing import Protocol
 
 from leanbridge.derive.combine import MAX_PARTS, Combiner, graph_premise
 from leanbridge.derive.datatypes import ARBITRARY, ENUM, DataTypes
-from leanbridge.derive.linear import NUMERIC, Bound, Constraint, bounds
+from leanbridge.derive.linear import NUMERIC, Bound, Constraint, Linear, bounds, facts
 from leanbridge.derive.plan import (
     Borrow,
     Density,
@@ -33,6 +33,8 @@ CALL_COST = 1.0
 BLIND_DRAW_COST = 4.0
 GUESS_COST = 40.0
 FILTER_COST = {Spread.ONE: 0.0, Spread.FINITE: 2.0, Spread.UNBOUNDED: 6.0}
+EQUATION_FACTOR = 3
+"""An equation, or a test on every part of a value, lets far fewer through than most tests."""
 
 
 @dataclass(frozen=True)
@@ -148,14 +150,24 @@ def _inversions(task: Task, progress: Progress, premises: list[Premise]) -> Iter
 def _numbers(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
     extract = progress.extract
     linear = progress.constraints(premises)
-    for unknown in dict.fromkeys(u for _, c in linear for u in c.form.unknowns):
+    forms = [c.form for _, c in linear]
+    side = [
+        form.renamed(progress.stand_ins)
+        for form in facts(forms, extract)
+        if not all(map(progress.knows, form.unknowns))
+    ]
+    for unknown in dict.fromkeys(u for form in forms + side for u in form.unknowns):
         drawable = isinstance(unknown, Var) or _runs_backwards(extract, unknown)
         if drawable and not progress.knows(unknown) and not progress.unknowns(unknown.type.code):
-            yield _number(task, progress, unknown, linear)
+            yield _number(task, progress, unknown, linear, side)
 
 
 def _number(
-    task: Task, progress: Progress, unknown: Term, linear: list[tuple[Premise, Constraint]]
+    task: Task,
+    progress: Progress,
+    unknown: Term,
+    linear: list[tuple[Premise, Constraint]],
+    side: list[Linear],
 ) -> Move:
     extract = progress.extract
     target = unknown if isinstance(unknown, Var) else fresh("n", unknown.type)
@@ -166,7 +178,7 @@ def _number(
     ]
     lows, highs = bounds(
         unknown,
-        [form for _, c in linear for form in c.inequalities()],
+        [form for _, c in linear for form in c.inequalities()] + side,
         progress.knows,
         lambda term: extract.kind_of(term.type) != "int",
     )
@@ -316,7 +328,8 @@ def _invoke(
     cost = CALL_COST * len(premises) + surcharge + outlook.cost
     inputs = progress.spread(arg.code for arg in mode.inputs_of(atom.args))
     is_filter = outlook.is_picky and inputs == Spread.UNBOUNDED
-    cost += is_filter * FILTER_COST[inputs]
+    is_recursive = task.planner.shapes.is_recursive(mode.relation) or len(premises) > 1
+    cost += is_filter * FILTER_COST[inputs] * (EQUATION_FACTOR if is_recursive else 1)
     if outlook.spread == Spread.UNBOUNDED:
         cost += _unbounded_cost(task, progress, premises, wanted)
     has_proofs = progress.extract.relations[mode.relation].has_proofs

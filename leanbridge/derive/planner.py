@@ -9,6 +9,7 @@ from statistics import mean
 
 from leanbridge.derive.backends import Backend, Backends
 from leanbridge.derive.clauses import Clauses
+from leanbridge.derive.closure import Closures
 from leanbridge.derive.combine import Combiner
 from leanbridge.derive.contradiction import contradictory
 from leanbridge.derive.coverage import covers
@@ -70,6 +71,7 @@ class Planner:
         self.combiner = Combiner(extract)
         self.determinism = Determinism(extract)
         self.shapes = Shapes(extract)
+        self.closures = Closures(extract)
         self.clauses = Clauses(extract, self.types, self.shapes)
         self.backends = Backends(self)
         self.exhaustive: Planner = self
@@ -154,7 +156,7 @@ class Planner:
                             self._plan_rule(Task(self, rule, mode, exhaustive), inputs, relation)
                         )
 
-        add(self.shapes.rules_for(mode, linear=not self.is_random))
+        add(self.closures.rules_for(mode))
         stopping = [rule for rule in planned if not rule.calls]
         if not exhaustive and not self._covers(mode, stopping):
             endings = list(last_steps(planned, mode, relation, self.extract))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from leanbridge.derive.linear import Bound, Linear
-from leanbridge.derive.moves import CALL_COST, FILTER_COST, Task, can_draw, moves
+from leanbridge.derive.moves import CALL_COST, EQUATION_FACTOR, FILTER_COST, Task, can_draw, moves
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import (
     Compute,
@@ -25,8 +25,6 @@ from leanbridge.ir.code import Code, cat, fresh_name
 from leanbridge.ir.model import Needs, Premise
 from leanbridge.ir.terms import Call, Ctor, Lit, Term, Var, subterms
 
-EQUATION_FACTOR = 3
-"""An equation, or a test on every part of a value, lets far fewer through than most tests."""
 UNPROVED_COST = 5.0
 
 MAX_ROUNDS = 3

@@ -1,7 +1,6 @@
 """What the form of a relation's rules says about it, before any of them is planned."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 
 import networkx as nx
@@ -16,7 +15,6 @@ class Shapes:
         self._extract = extract
         self._orders: dict[int, list[str]] = {}
         self._driven: dict[Mode, bool] = {}
-        self._single_steps: dict[int, int] = {}
 
     @cached_property
     def _graph(self) -> "nx.DiGraph[int]":
@@ -145,40 +143,6 @@ class Shapes:
             if not result.code.uses <= pattern_variables(mode.inputs_of(rule.conclusion))
         )
 
-    def rules_for(self, mode: Mode, *, linear: bool) -> tuple[Rule, ...]:
-        """The rules; if `linear`, with one side of a transitivity rule limited to the others.
-
-        Any chain can be bracketed to one side, and a search then meets each chain once.
-        """
-        relation = self._extract.relations[mode.relation]
-        chains = [rule for rule in relation.rules if _is_transitivity(rule, mode.relation)]
-        if not linear or len(chains) != 1:
-            return relation.rules
-        (chain,) = chains
-        if mode.relation not in self._single_steps:
-            others = tuple(rule for rule in relation.rules if rule is not chain)
-            single = replace(relation, stem=f"{relation.stem}Step", rules=others, instances=())
-            self._single_steps[mode.relation] = self._extract.add(single)
-        # The call that keeps the given end stays recursive, so that one table serves the chain.
-        kept = next(
-            (
-                p
-                for p in chain.premises
-                if p.atom and mode.inputs_of(p.atom.args) == mode.inputs_of(chain.conclusion)
-            ),
-            chain.premises[0],
-        )
-        premises = tuple(
-            p
-            if p is kept or not p.atom
-            else replace(p, needs=None, atom=Atom(self._single_steps[mode.relation], p.atom.args))
-            for p in chain.premises
-        )
-        return tuple(
-            replace(rule, premises=premises, pattern=None) if rule is chain else rule
-            for rule in relation.rules
-        )
-
 
 def _rule_atoms(rule: Rule) -> list[Atom]:
     return [atom for premise in rule.premises for atom in (premise.atom, premise.opposite) if atom]
@@ -192,21 +156,3 @@ def _descends(atom: Atom, relation: int, rule: Rule, index: int) -> bool:
     args = [atom.args[index]] if atom.relation == relation else atom.args
     whole = rule.conclusion[index]
     return bool(pattern_parts(whole)) and any(is_inside(arg, whole) for arg in args)
-
-
-def _is_transitivity(rule: Rule, relation: int) -> bool:
-    """Whether the rule is exactly `R a b → R b c → R a c`, with any other arguments fixed."""
-    atoms = [p.atom for p in rule.premises if p.atom and p.atom.relation == relation]
-    terms = [*rule.conclusion, *(arg for atom in atoms for arg in atom.args)]
-    if not (len(atoms) == len(rule.premises) == 2 and all(isinstance(t, Var) for t in terms)):
-        return False
-    columns = [
-        c
-        for c in zip(atoms[0].args, atoms[1].args, rule.conclusion, strict=True)
-        if len(set(c)) > 1
-    ]
-    if len(columns) != 2 or len(set(terms)) != len(rule.conclusion) + 1:
-        return False
-    return any(
-        (x[0], x[1], y[0], y[1]) == (x[2], y[0], x[1], y[2]) for x, y in (columns, columns[::-1])
-    )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 
-from leanbridge.ir.code import Code, fresh_name, hint_of
+from leanbridge.ir.code import SCOPE_END, SCOPE_START, Code, cat, fresh_name, hint_of
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -24,37 +24,38 @@ def _variants(stem: str) -> Iterator[str]:
 
 
 def name_variables(code: Code, parameters: Mapping[str, str]) -> dict[str, str]:
-    """A name for each hole. `parameters`, given with their hints, keep theirs throughout.
+    """A name for each hole; `parameters` come with their hints. A variable that is never used is `_`.
 
-    Any other name is free again after its last use, and a variable that is never used is `_`.
+    No name hides another, since `subst` may reorder the context. It is free again when its scope ends.
     """
-    holes = code.holes
-    remaining = Counter(holes)
+    uses = Counter(code.holes)
     taken = set(code.names | _OUR_WORDS | _KEYWORDS)
     names: dict[str, str] = {}
-
-    def choose(variable: str, hint: str) -> None:
-        names[variable] = next(name for name in _variants(hint) if name not in taken)
-        taken.add(names[variable])
-
-    for variable, hint in parameters.items():
-        choose(variable, hint)
-    for variable in holes:
-        if variable not in names:
-            if remaining[variable] == 1:
-                names[variable] = "_"
-            else:
-                choose(variable, hint_of(variable))
-        remaining[variable] -= 1
-        if not remaining[variable] and variable not in parameters:
-            taken.discard(names[variable])
+    scopes: list[list[str]] = [[]]
+    for part in [*parameters, *code.holes_and_scopes]:
+        if part == SCOPE_START:
+            scopes.append([])
+        elif part == SCOPE_END:
+            taken.difference_update(scopes.pop())
+        elif part not in names and uses[part] == 1 and part not in parameters:
+            names[part] = "_"
+        elif part not in names:
+            hint = parameters.get(part) or hint_of(part)
+            names[part] = next(name for name in _variants(hint) if name not in taken)
+            taken.add(names[part])
+            scopes[-1].append(names[part])
     return names
 
 
+def scoped(code: Code) -> Code:
+    """The variables that first occur in it occur nowhere after it."""
+    return cat(SCOPE_START, code, SCOPE_END)
+
+
 def localised(code: Code, shared: Collection[str]) -> Code:
-    """With variables of its own, so that other rules cannot keep their names in use."""
+    """With variables of its own, whose names other rules can use again."""
     own = (hole for hole in dict.fromkeys(code.holes) if hole not in shared)
-    return code.substitute({hole: Code.variable(fresh_name(hole)) for hole in own})
+    return scoped(code.substitute({hole: Code.variable(fresh_name(hole)) for hole in own}))
 
 
 def camel(*words: str) -> str:

@@ -26,7 +26,7 @@ from leanbridge.derive.plan import (
 )
 from leanbridge.derive.recursion import recursive_calls
 from leanbridge.emit.branches import Branches, Leaf, Switch
-from leanbridge.emit.naming import localised
+from leanbridge.emit.naming import localised, scoped
 from leanbridge.emit.numbers import bound_code, range_source
 from leanbridge.emit.signatures import is_dependent, predicate, projections, tuple_of
 from leanbridge.emit.units import Unit
@@ -75,7 +75,8 @@ class Writer:
         if isinstance(node, Leaf):
             return self.leaf(node)
         cases = [
-            cat("| ", p.code, " =>\n", self.branches(inner).indented()) for p, inner in node.cases
+            scoped(cat("| ", p.code, " =>\n", self.branches(inner).indented()))
+            for p, inner in node.cases
         ]
         otherwise = (
             []
@@ -241,7 +242,10 @@ class GeneratorWriter(Writer):
 
     def producer(self, step: Invoke, rest: Sequence[Step]) -> Code:
         call = self.emitter.call(self.unit, "gen", step.mode, step.atom)
-        return self.shared(call, rest) if self.takes_share(step) else apply(".aside", call)
+        if self.takes_share(step):
+            return self.shared(call, rest)
+        walks = self.emitter.planner.shapes.is_input_driven(step.mode)
+        return cat(apply(".aside", call), " (walks := true)" * walks)
 
     def source(self, draw: Draw) -> Code:
         source, type = super().source(draw), draw.target.type

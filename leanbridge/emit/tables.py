@@ -123,6 +123,8 @@ def search(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
     variables = tuple(argument.variable for argument in statics)
     program = emitter.use(unit, ("table", next(iter(group.principals))), variables)
     asked = query(emitter, group, mode, own_atom(plan))
-    unit.body = apply(
-        "LeanBridge.Tabled.solve", apply(program, *explicit(statics, variables)), asked
-    )
+    answers = Code("fun _ => inferInstance")
+    for _ in range(len(group.principals) - 1):
+        answers = apply("LeanBridge.Query.answers", Code("fun _ => inferInstance"), answers)
+    rules = apply(program, *explicit(statics, variables))
+    unit.body = apply("LeanBridge.Tabled.solveWith", rules, answers, asked)

@@ -8,6 +8,11 @@ from itertools import count
 PRIVATE = "<private>"
 """Stands among the names of code that a public declaration may not show."""
 
+SCOPE_START, SCOPE_END = "\x0e", "\x0f"
+"""Marks around the text to which some variables are confined. They do not show."""
+
+_UNMARKED = str.maketrans("", "", SCOPE_START + SCOPE_END)
+_HOLE_OR_SCOPE = re.compile("\x01([^\x02]*)\x02|([\x0e\x0f])")
 _HOLE = re.compile("\x01([^\x02]*)\x02")
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
 _serial = count()
@@ -30,6 +35,10 @@ class Code:
         return _HOLE.findall(self.text)
 
     @property
+    def holes_and_scopes(self) -> list[str]:
+        return [hole or mark for hole, mark in _HOLE_OR_SCOPE.findall(self.text)]
+
+    @property
     def is_private(self) -> bool:
         return PRIVATE in self.names
 
@@ -46,7 +55,8 @@ class Code:
 
     def render(self, names: Mapping[str, str] | None = None) -> str:
         """The text, with each variable under its name in `names` or else the user's."""
-        return _HOLE.sub(lambda m: (names or {}).get(m[1]) or hint_of(m[1]), self.text)
+        text = _HOLE.sub(lambda m: (names or {}).get(m[1]) or hint_of(m[1]), self.text)
+        return text.translate(_UNMARKED)
 
     def atomic(self) -> "Code":
         """In parentheses, unless it can stand as an argument as it is."""

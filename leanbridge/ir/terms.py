@@ -76,7 +76,7 @@ class Call:
     type: Type = field(compare=False)
     args: tuple["Term", ...] = field(default=(), compare=False)
     op: str | None = field(default=None, compare=False)
-    """`add`, `sub`, `mul`, `neg`, `cast` or `ordinal`, where it is arithmetic on `args`."""
+    """One of `add sub mul div mod neg abs cast ordinal`, where it is arithmetic on `args`."""
     graph: int | None = field(default=None, compare=False)
     """The relation that holds of `args` and the result, through which it can run backwards."""
     obstacle: str | None = field(default=None, compare=False)
