@@ -135,7 +135,7 @@ class Benchmarks:
                 f"{row.relation:<11}{row.argument:>8}{size:>6}{values:>8.0f}{ours:>10.1f}{row.per_value:>10,.0f} {against(row.per_value / ours, 10)}"
             )
 
-    def derive_seconds(self, text: str, specs: list[str]) -> tuple[float, float]:
+    def derive_seconds(self, text: str, specs: list[str], *flags: str) -> tuple[float, float]:
         """For a file that no cache has seen, and then for the same file again."""
         pairs = []
         for _ in range(3):
@@ -149,6 +149,7 @@ class Benchmarks:
                 path,
                 *(f"--spec={spec}" for spec in specs),
             ]
+            command += flags
             pairs.append((run(command).seconds, run(command).seconds))
         return median(first for first, _ in pairs), median(again for _, again in pairs)
 
@@ -167,12 +168,13 @@ class Benchmarks:
             )
 
     def stress(self) -> None:
+        """Specimen derived no instances for the terms of these rows, so neither does leanbridge."""
         unit, targets = self.yardstick.elaborated(), {("rules", 160): 2, ("shared", 12): 10}
         print(f"\n`derive` under stress (E = {unit:.2f} s), in E")
         print("workload      n    ours  Specimen      ratio")
         for kind, rows in baseline.STRESS.items():
             for n, theirs in rows.items():
-                ours = self.derive_seconds(*stress(kind, n))[0] / unit
+                ours = self.derive_seconds(*stress(kind, n), "--only-needed")[0] / unit
                 print(
                     f"{kind:<11}{n:>4}{ours:>8.2f}{theirs:>10g} {against(theirs / ours, targets.get((kind, n)))}"
                 )

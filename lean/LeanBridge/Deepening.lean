@@ -103,7 +103,7 @@ structure Enumerator (α : Type) where
   size : Nat
   /-- Tells values apart, where one might be found twice. -/
   view : Option (α → Value) := none
-  /-- The search is known to find no value twice, unless it turns out to be `incomplete`. -/
+  /-- The search finds each value once and at its own size, unless it turns out to be `incomplete`. -/
   unambiguous : Bool := false
 
 namespace Enumerator
@@ -115,10 +115,16 @@ def defaultSteps : Nat := 20000000
 def repeatsIn (e : Enumerator α) (s : State σ) : Option (α → Value) :=
   if e.unambiguous && !s.incomplete then none else e.view
 
+/-- A value may turn up after its size has passed, if a check on it needed the larger budget. -/
+def isLate (e : Enumerator α) (seen : ValueSet) (a : α) : Bool :=
+  !e.unambiguous && e.view.any fun view =>
+    let value := view a
+    !seen.any value.digest value.same && !value.hasFunction
+
 def gather (e : Enumerator α) (floor budget : Nat) (steps : UInt64) (seen : ValueSet) (wanted : Nat) :
     State (Harvest α) :=
   let yield a left (s : State (Harvest α)) :=
-    if budget - left < floor then s
+    if budget - left < floor && !e.isLate s.found.seen a then s
     else if floor < budget then { s with found := s.found.add (budget - left - floor) a }
     else
       let view := e.repeatsIn s

@@ -17,9 +17,12 @@ class Enum (α : Type) where
 class EnumSized (α : Type) where
   enumSized : Nat → Search α
 
-/-- A search that is handed the budget in force, and may find more with a larger one. -/
-def Search.sized (search : Nat → Search α) : Search α := fun σ yield budget s =>
-  search budget σ yield budget s.cut
+/-- What `search` finds at each size from `size` on, at the cost of that size. It may repeat values. -/
+partial def Search.sized (search : Nat → Search α) (size := 0) : Search α := fun σ yield budget s =>
+  if budget < size then s.cut
+  else
+    let s := search size σ yield (budget - size) s.step
+    if s.stopped then s else sized search (size + 1) σ yield budget s
 
 instance (priority := low) [EnumSized α] : Enum α := { enum := .sized EnumSized.enumSized }
 

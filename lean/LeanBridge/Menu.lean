@@ -36,6 +36,8 @@ structure Menu where
   width : UInt32
   /-- Spending more makes the value no larger: the input bounds it, or the rules only move on. -/
   bounded : Bool
+  /-- No rule has weight 0. -/
+  whole : Bool
   deriving Inhabited
 
 namespace Menu
@@ -64,7 +66,8 @@ def of (rules : List (String × Growth)) (weights : List Nat := []) (bounded := 
     table := (table ++ shuffled stops row ++ shuffled shrinks row ++ shuffled grows row).push endOfRow
   return {
     names := rules.toArray.map (·.1), table := (table ++ stops).push endOfRow
-    rows := rows.toUInt32, width := entries.size.toUInt32 + 1, bounded }
+    rows := rows.toUInt32, width := entries.size.toUInt32 + 1, bounded
+    whole := weights.all (· > 0) }
 
 @[inline] def entry (menu : Menu) (cursor : UInt32) : UInt32 := menu.table.getD cursor.toNat endOfRow
 
@@ -118,9 +121,8 @@ def State.abandon (s : State) (size : Int32) (goal : UInt32) : State :=
     Gen α := fun s =>
   let entry := menu.entry cursor
   if entry == Menu.endOfRow || !s.affords entry then
-    if s.seed == seed || s.patience == 0 || round == rounds then
-      .missed { s with exhaustive := s.exhaustive && entry == Menu.endOfRow }
-    else if s.exhaustive then .missed s
+    if s.seed == seed || s.exhaustive || s.patience == 0 || round == rounds then
+      .missed { s with exhaustive := s.exhaustive && entry == Menu.endOfRow && menu.whole }
     else
       let s := { s.enter with patience := s.patience - 1 }
       tryRules menu rule (menu.first s) (round + 1) s.seed s

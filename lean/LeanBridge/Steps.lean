@@ -135,7 +135,8 @@ def natFromExcept (lo : Nat) (excluded : List Nat) : Gen Nat := do
 def intRangeExcept (lo hi : Int) (excluded : List Int) : Gen Int := do
   return lo + (← natRangeExcept 0 (hi - lo).toNat (excluded.filterMap fun n => (n - lo).toNat?))
 
-@[inline] def any [Arbitrary α] : Gen α := arbitrary
+/-- The instance need not reach every value, so what misses after this proves nothing. -/
+@[inline] def any [Arbitrary α] : Gen α := fun s => arbitrary { s with exhaustive := false }
 
 def ordinalRange [Ordinal α] (lo hi : Nat) : Gen α := do
   (Ordinal.ofNat? (← natRange lo (min hi (Ordinal.count α)))).elim fail pure
@@ -177,7 +178,12 @@ namespace Search
 
 /-- The first of `parts` premises, which must leave enough for the others to apply one rule each. -/
 @[inline] def share (parts : Nat) (premise : Search α) : Search α := fun σ yield budget s =>
-  premise σ (fun a left s => yield a (left + (parts - 1)) s) (budget - (parts - 1)) s
+  if budget < parts then s.cut
+  else premise σ (fun a left s => yield a (left + (parts - 1)) s) (budget - (parts - 1)) s
+
+/-- The rules that recur, which need not even be looked at when the budget is spent. -/
+@[inline] def deeper (rules : Search α) : Search α := fun σ yield budget s =>
+  if budget == 0 then s.cut else rules σ yield budget s
 
 /-- A premise that has no outputs and belongs to the same recursion: one proof of it is enough. -/
 def once (premise : Search (PLift q)) (next : q → Search β) : Search β := fun σ yield budget s =>

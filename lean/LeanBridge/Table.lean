@@ -99,6 +99,8 @@ structure Tables (A : Q → Type) where
   known : Buckets (Nat × Nat) := {}
   /-- The tasks, by the budget that they have used. -/
   agenda : Array (List (Task A)) := #[]
+  /-- The part of the agenda that is being worked on. -/
+  level : Nat := 0
   budget : Nat
   steps : UInt64
   cutOff : Bool := false
@@ -108,10 +110,10 @@ def Task.budget : Task A → Nat
   | .answer budget .. | .ask budget .. => budget
 
 def Tables.absorb (t : Tables A) (s : State A) : Tables A :=
-  let { agenda, budget, .. } := t
+  let { agenda, level, budget, .. } := t
   let t := { t with agenda := #[] }
   let agenda := s.found.foldl (init := agenda) fun agenda task =>
-    let used := budget - task.budget
+    let used := max level (budget - task.budget)
     (if used < agenda.size then agenda else agenda.rightpad (2 * used + 1) []).modify used (task :: ·)
   { t with agenda, steps := s.step.steps, cutOff := t.cutOff || s.cutOff, incomplete := t.incomplete || s.incomplete }
 
@@ -176,32 +178,32 @@ def Tables.answer (t : Tables A) (left index : Nat) (query : Q) (a : A query) : 
         (true, waiting.foldl (fun t (budget, resume) => t.resume cost budget a resume) t)
 
 partial def drain (rules : (query : Q) → Tabled A (A query)) (root : Q)
-    (yield : A root → Nat → Search.State σ → Search.State σ) (t : Tables A) (level : Nat)
+    (yield : A root → Nat → Search.State σ → Search.State σ) (t : Tables A)
     (tasks : List (Task A)) (s : Search.State σ) : Search.State σ :=
   let finish (stopped : Bool) :=
     { s with steps := t.steps, stopped, cutOff := s.cutOff || t.cutOff, incomplete := s.incomplete || t.incomplete }
   if t.steps == 0 then finish true
   else match tasks with
   | [] =>
-    match t.agenda[level]? with
+    match t.agenda[t.level]? with
     | none => finish false
-    | some [] => drain rules root yield t (level + 1) [] s
-    | some tasks => drain rules root yield { t with agenda := t.agenda.setIfInBounds level [] } level tasks s
-  | .ask budget query resume :: tasks => drain rules root yield (t.ask rules budget query resume) level tasks s
+    | some [] => drain rules root yield { t with level := t.level + 1 } [] s
+    | some tasks => drain rules root yield { t with agenda := t.agenda.setIfInBounds t.level [] } tasks s
+  | .ask budget query resume :: tasks => drain rules root yield (t.ask rules budget query resume) tasks s
   | .answer left index query a :: tasks =>
     let (isNew, t) := t.answer left index query a
     if isNew && index == 0 then
       match sameQuery query root with
       | isTrue h =>
         let s := yield (h ▸ a) left { s with steps := t.steps }
-        if s.stopped then s else drain rules root yield { t with steps := s.steps } level tasks s
-      | isFalse _ => drain rules root yield t level tasks s
-    else drain rules root yield t level tasks s
+        if s.stopped then s else drain rules root yield { t with steps := s.steps } tasks s
+      | isFalse _ => drain rules root yield t tasks s
+    else drain rules root yield t tasks s
 
 /-- The answers to `root`, each once. -/
 def solve (rules : (query : Q) → Tabled A (A query)) (root : Q) : Search (A root) := fun _ yield budget s =>
   let t : Tables A := { budget, steps := s.steps }
-  drain rules root yield (t.start rules { query := root, budget } (hash root)) 0 [] s
+  drain rules root yield (t.start rules { query := root, budget } (hash root)) [] s
 
 omit [∀ query, Answer (A query)] in
 @[inline] def solveWith (rules : (query : Q) → Tabled A (A query)) (answers : ∀ query, Answer (A query)) (root : Q) :

@@ -116,13 +116,17 @@ def code (e : Expr) : ExtractM Code := do
   let text := ids.zipIdx.foldl (fun text (id, index) => text.replace (marker index) (hole id)) template
   return { text, uses := ids, names }
 
+/-- The name, with `«»` around the parts that need them, keywords included. -/
+def written (name : Name) : CoreM String := do
+  let tokens := Parser.getTokenTable (← getEnv)
+  return name.toStringWithToken (isToken := fun text => (tokens.find? text).isSome)
+
 /-- The name of a constant as the derived module writes it. -/
 def constantCode (name : Name) : ExtractM Code := do
   if isPrivateName name then modify fun s => { s with privateNames := s.privateNames.insert name }
   let visible ← if isPrivateName name then pure (privateToUserName name) else unresolveNameGlobal name
-  let tokens := Parser.getTokenTable (← getEnv)
   return {
-    text := visible.toStringWithToken (isToken := fun text => (tokens.find? text).isSome)
+    text := ← written visible
     names := #[visible.getRoot.toString] ++ if isHidden (← getEnv) name then #[privateMark] else #[] }
 
 end LeanBridge.Extract

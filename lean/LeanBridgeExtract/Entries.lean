@@ -39,8 +39,7 @@ def constructorLayout (ctor : Name) : ExtractM Json := do
       let decl ← x.fvarId!.getDecl
       let inferred := !decl.binderInfo.isExplicit && (result.containsFVar x.fvarId! || decl.userName.hasMacroScopes)
       let style := if inferred then "hidden" else if decl.binderInfo.isExplicit then "positional" else "named"
-      let tokens := Parser.getTokenTable (← getEnv)
-      let name := decl.userName.eraseMacroScopes.toStringWithToken (isToken := fun text => (tokens.find? text).isSome)
+      let name ← written decl.userName.eraseMacroScopes
       return obj [("name", name), ("style", style), ("proof", ← isProp decl.type)]
     let blanks ← (xs.extract 0 info.numParams).filterM fun x =>
       return (← x.fvarId!.getBinderInfo).isExplicit

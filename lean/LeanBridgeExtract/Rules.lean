@@ -10,10 +10,10 @@ open Lean Meta
 structure Proof where
   head : Code
   args : Array (Option Expr)
-  /-- Closes what `head` opens. -/
-  closing : String := ""
   /-- It is made of constructors, so a derivation can be matched against it. -/
   isPattern : Bool := false
+  /-- How many of `args` are a constructor's fields, if `induction` can take the relation apart. -/
+  inductionFields : Option Nat := none
 
 /-- A rule whose variables and premises are still metavariables. -/
 structure Draft where
@@ -28,11 +28,10 @@ def parenthesised (e : Expr) : ExtractM Code := do
   return if e.isFVar then code else { code with text := s!"({code.text})" }
 
 def proofCode (proof : Proof) (args : Array (Option Expr)) : ExtractM Code := do
-  let code ← args.foldlM (init := proof.head) fun code arg => do
+  args.foldlM (init := proof.head) fun code arg => do
     let next ← arg.elim (pure ({ text := "_" } : Code)) parenthesised
     let space := if code.text.isEmpty then "" else " "
     return { text := code.text ++ space ++ next.text, uses := code.uses ++ next.uses, names := code.names ++ next.names }
-  return { code with text := code.text ++ proof.closing }
 
 def variableJson (x : Expr) : ExtractM Json := do
   let type ← inferType x
@@ -76,7 +75,9 @@ def ruleJson (draft : Draft) (isConstructorOfData := false) : ExtractM Json := d
         ("variables", .arr variables), ("premises", .arr premises),
         ("conclusion", .arr (← conclusion.mapM termJson)),
         ("proof", toJson (← draft.proof.mapM (proofCode · args))),
-        ("pattern", toJson (← (draft.proof.filter (·.isPattern)).mapM (proofCode · proofsOnly)))])
+        ("pattern", toJson (← (draft.proof.filter (·.isPattern)).mapM (proofCode · proofsOnly))),
+        ("fields", toJson (← (draft.proof.bind (·.inductionFields)).mapM fun count =>
+          proofCode { head := { text := "" }, args } (proofsOnly.extract (args.size - count))))])
 
 def fresh (type : Expr) (name : Name := `h) : MetaM Expr := mkFreshExprMVar type (userName := name)
 
@@ -102,7 +103,7 @@ def openConstructor (ctor : Name) (type : Expr) : MetaM (Expr × Array Expr × A
   assignArguments type (← whnfD result)
   return (mkAppN head fields, fields, infos)
 
-def shortName (name : Name) : String := (Name.mkSimple (privateToUserName name).getString!).toString
+def shortName (name : Name) : CoreM String := written (.mkSimple (privateToUserName name).getString!)
 
 def constructorRule (ctor : Name) (args : Array Expr) (p : Expr) : ExtractM Json := do
   let (_, fields, infos) ← openConstructor ctor p
@@ -110,16 +111,21 @@ def constructorRule (ctor : Name) (args : Array Expr) (p : Expr) : ExtractM Json
   let parameters ← forallBoundedTelescope info.type info.numParams fun xs _ => xs.mapM (·.fvarId!.getBinderInfo)
   let explicit := infos.all (·.isExplicit)
   let blanks := if explicit then parameters.countP (·.isExplicit) else info.numParams
+  let type ← getConstInfoInduct info.induct
+  let isSimple := type.all.length == 1 && !type.isNested && !type.isReflexive
   let name ← constantCode ctor
   let head := { name with text := (if explicit then "" else "@") ++ name.text }
   ruleJson {
-    name := shortName ctor, source := ctor, binders := fields, conclusion := args
-    proof := some { head, args := Array.replicate blanks none ++ fields.map some, isPattern := true } }
+    name := ← shortName ctor, source := ctor, binders := fields, conclusion := args
+    proof := some {
+      head, args := Array.replicate blanks none ++ fields.map some, isPattern := true
+      inductionFields := if isSimple then some fields.size else none } }
 
 def dataRule (ctor : Name) (args : Array Expr) (type : Expr) : ExtractM Json := do
   let (value, fields, _) ← openConstructor ctor type
+  let name ← shortName ctor
   ruleJson (isConstructorOfData := true)
-    { name := shortName ctor, source := ctor, binders := fields, conclusion := args.push value, proof := none }
+    { name, source := ctor, binders := fields, conclusion := args.push value, proof := none }
 
 def introductionRule (lemma : Name) (args : Array Expr) (p : Expr) : ExtractM Json := do
   let type ← inferType (← mkConstWithFreshMVarLevels lemma)
@@ -128,7 +134,7 @@ def introductionRule (lemma : Name) (args : Array Expr) (p : Expr) : ExtractM Js
   unless ← isDefEq conclusion p do throwError "`{lemma}` does not apply"
   let premises := (xs.zip infos).filterMap fun (x, info) => if info.isExplicit then some x else none
   ruleJson {
-    name := shortName lemma, binders := premises, conclusion := args
+    name := ← shortName lemma, binders := premises, conclusion := args
     proof := some { head := ← constantCode lemma, args := premises.map some } }
 
 def rewriteRule (lemma : Name) (args : Array Expr) (p : Expr) : ExtractM Json := do
@@ -192,7 +198,7 @@ def rulesJson (entry : Entry) (shared : Array (Option Expr)) : ExtractM (Array J
     names.toArray.mapM fun name => withArguments entry shared fun args body => do
       try rule name args body
       catch error =>
-        return obj [("name", shortName name), ("position", ← position name), ("problem", ← error.toMessageData.toString)]
+        return obj [("name", ← shortName name), ("position", ← position name), ("problem", ← error.toMessageData.toString)]
   match entry.origin with
   | .constructors type => each (← getConstInfoInduct type).ctors constructorRule
   | .introductions lemmas => each lemmas introductionRule

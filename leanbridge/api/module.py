@@ -170,7 +170,8 @@ def _select(
             )
         else:
             derived[target] = entry
-    for id in dict.fromkeys(target.mode.relation for target in derived):
+    about = [target.mode.relation for target in derived] if request.options.data_instances else []
+    for id in dict.fromkeys(about):
         for unit in instances.data_instances(emitter, extract.relations[id]):
             try:
                 units |= emitter.closure([unit])

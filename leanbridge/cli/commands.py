@@ -51,6 +51,9 @@ def _opened(path: Path, options: dict[str, Any]) -> Iterator["LeanFile"]:
 )
 @click.option("--explain", is_flag=True, help="Show the steps planned for each rule.")
 @click.option("--reset", is_flag=True, help="Forget the specs and options that the module records.")
+@click.option(
+    "--only-needed", is_flag=True, help="Give data types only the instances that the specs need."
+)
 @common
 def derive(
     files: tuple[Path, ...],

@@ -116,4 +116,6 @@ def plan_options(common: dict[str, Any]) -> "PlanOptions | None":
         "weights": common["weight"],
     }
     chosen = {name: value for name, value in given.items() if value}
+    if common.get("only_needed"):
+        chosen["data_instances"] = False
     return PlanOptions(**chosen) if chosen else None

@@ -218,7 +218,7 @@ class Backends:
         return [step.reason for plan in plans for step in plan.steps() if isinstance(step, GiveUp)]
 
     def is_unambiguous(self, mode: Mode) -> bool:
-        """Whether its search finds no value twice."""
+        """Whether its search finds each value once, as soon as the budget covers the value's size."""
         return all(self._has_one_way(self._planner.plan(m)) for m in self._producers(mode))
 
     def _producers(self, mode: Mode) -> list[Mode]:
@@ -234,6 +234,9 @@ class Backends:
         if self.of(plan.mode) in (Backend.TABLE, Backend.UNIFY):
             return False
         if any(isinstance(step, Member | Borrow | Refill | GiveUp) for step in plan.steps()):
+            return False
+        searched = [mode for mode in plan.callees() if not mode.outputs]
+        if any(self.of(mode) is not Backend.EXACT for mode in searched):
             return False
         everything = frozenset(range(len(plan.relation.args)))
         return self._planner.determinism.single_derivation(

@@ -62,6 +62,7 @@ def _is_pattern(term: Term) -> bool:
 
 
 def _splice(rule: Rule, premise: Premise, case: Rule, refined: dict[str, Term]) -> Rule:
+    rule = replace(rule, fields=None)
     index = rule.premises.index(premise)
     before, after = rule.premises[:index], rule.premises[index + 1 :]
     variables = rule.variables + case.variables

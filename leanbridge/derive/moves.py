@@ -5,7 +5,7 @@ drawn blindly, and 40 a guess in a search that was meant to be exhaustive.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
@@ -55,6 +55,7 @@ class Callees(Protocol):
 
     def outlook(self, mode: Mode) -> Outlook: ...
     def match_rank(self, mode: Mode, argument: Var) -> int: ...
+    def computing_mode(self, caller: Mode, relation: int) -> Mode | None: ...
     def prepare(self, mode: Mode) -> None: ...
     def is_planned(self, mode: Mode) -> bool: ...
     def is_active(self, relation: int) -> bool: ...
@@ -245,7 +246,7 @@ def _calls(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[
             premise.shape and premise.shape.kind == "member" and progress.knows(premise.shape.right)
         )
         if not is_element:
-            yield Move(0, partial(_invoke, task, [premise], atom, mode, 0))
+            yield Move(0, partial(invoke, task, [premise], atom, mode, 0))
         if planner.shapes.narrows(atom, progress.knows) and not planner.shapes.is_input_driven(
             mode
         ):
@@ -286,7 +287,7 @@ def _combination(task: Task, progress: Progress, premises: list[Premise]) -> Mov
         if relation is None:
             raise Underivable("its premises cannot be solved together")
         outputs = frozenset(i for i, term in enumerate(terms) if not progress.knows(term))
-        _invoke(
+        invoke(
             task,
             premises,
             Atom(relation, tuple(terms)),
@@ -314,7 +315,7 @@ def _borrow(premise: Premise, atom: Atom, mode: Mode, progress: Progress) -> Non
     progress.receive(mode.outputs_of(atom.args), receivers, Spread.UNBOUNDED)
 
 
-def _invoke(
+def invoke(
     task: Task,
     premises: list[Premise],
     atom: Atom,

@@ -18,6 +18,8 @@ class PlanOptions:
     """How many partial orders to try for one rule before taking the best so far."""
     weights: Mapping[str, int] = field(default_factory=dict)
     """How often a generator tries a rule first, by the rule's full name. The default is 1."""
+    data_instances: bool = True
+    """Give every data type the instances that it lacks, and not only those that the specs need."""
 
     def __post_init__(self) -> None:
         if self.scoring not in get_args(Scoring):

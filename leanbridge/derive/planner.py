@@ -27,8 +27,8 @@ from leanbridge.derive.plan import (
     Invoke,
     Member,
     Mode,
-    Require,
     Plan,
+    Require,
     RulePlan,
     Spread,
     Underivable,
@@ -43,6 +43,7 @@ from leanbridge.ir.terms import Var, pattern_variables
 
 MAX_MODES = 1500
 MAX_NESTING = 60
+LARGE_RELATION = 12
 
 UNIFICATION_COST = 3.0
 COST_PER_NEW_RULE = 0.12
@@ -79,6 +80,7 @@ class Planner:
         self._plans: dict[Mode, Plan] = {}
         self._failures: dict[Mode, Underivable] = {}
         self._active: list[Mode] = []
+        self._computed_by: dict[int, Mode] = {}
         self._attempts = 0
         self._random_differs = False
 
@@ -174,7 +176,34 @@ class Planner:
             spread = Spread.ONE
         is_total = self._covers(mode, planned)
         plan = Plan(mode, relation, tuple(planned), tuple(impossible), cost, spread, is_total)
+        if not mode.outputs:
+            return self._by_computing(plan)
         return plan if exhaustive else self._refilled(plan)
+
+    def computing_mode(self, caller: Mode, relation: int) -> Mode | None:
+        """The mode by which a large relation is checked, if it computes an argument from the others.
+
+        Comparing the result then does the work of a second function, and of a second proof.
+        """
+        described = self.extract.relations[relation]
+        if relation != caller.relation or len(described.rules) < LARGE_RELATION:
+            return None
+        if caller.outputs and self.shapes.is_input_driven(caller) and self._is_functional(caller):
+            types = [described.variables[i].type for i in caller.outputs]
+            return caller if all(self.types.supports(EQUALITY, type) for type in types) else None
+        return self._computed_by.get(relation) if not caller.outputs else None
+
+    def _by_computing(self, plan: Plan) -> Plan:
+        mode = next(
+            (m for m in plan.callees() if m.outputs and self.computing_mode(m, plan.mode.relation)),
+            None,
+        )
+        if mode is None or plan.mode in self.backends.reachable(mode):
+            return plan
+        self._computed_by[mode.relation] = mode
+        rule = as_one_premise(plan.mode, plan.relation)
+        task = Task(self, replace(rule, pattern=rule.proof), plan.mode, exhaustive=True)
+        return replace(plan, rules=(self._plan_rule(task, plan.inputs, plan.relation),))
 
     def _covers(self, mode: Mode, rules: list[RulePlan]) -> bool:
         sure = [mode.inputs_of(rule.rule.conclusion) for rule in rules if self._is_sure(rule)]

@@ -5,7 +5,15 @@ from dataclasses import replace
 from itertools import count
 
 from leanbridge.derive.linear import Bound, Linear
-from leanbridge.derive.moves import CALL_COST, EQUATION_FACTOR, FILTER_COST, Task, can_draw, moves
+from leanbridge.derive.moves import (
+    CALL_COST,
+    EQUATION_FACTOR,
+    FILTER_COST,
+    Task,
+    can_draw,
+    invoke,
+    moves,
+)
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import (
     Compute,
@@ -252,7 +260,7 @@ def _is_needless(task: Task, premise: Premise) -> bool:
         and premise.shape.left == premise.shape.right
     )
     return (premise.implied or is_trivial) and not (
-        has_proofs and not premise.hint or is_used or is_exclusion
+        (has_proofs and not premise.hint) or is_used or is_exclusion
     )
 
 
@@ -268,7 +276,7 @@ def _filter_cost(task: Task, progress: Progress, premise: Premise) -> tuple[floa
     shape = premise.shape
     is_equation = shape is not None and shape.kind == "equal" and not _is_truth_value(shape.right)
     cost = FILTER_COST[spread] * (
-        EQUATION_FACTOR if is_equation or premise.hint and premise.atom else 1
+        EQUATION_FACTOR if is_equation or (premise.hint and premise.atom) else 1
     )
     if (
         spread is Spread.UNBOUNDED
@@ -312,6 +320,9 @@ def _check_by_rules(task: Task, progress: Progress, premise: Premise) -> None:
     atom = premise.atom or premise.opposite
     if atom is None or premise.name in progress.casts:
         raise _undecidable(task, premise)
+    if premise.atom and (computing := task.planner.computing_mode(task.mode, atom.relation)):
+        invoke(task, [premise], atom, computing, 0, progress)
+        return
     mode = Mode(atom.relation)
     cost += CALL_COST + task.planner.outlook(mode).cost
     if premise.atom:

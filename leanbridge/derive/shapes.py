@@ -110,13 +110,10 @@ class Shapes:
         )
 
     def narrows(self, atom: Atom, is_known: Callable[[Term], bool]) -> bool:
-        """Whether the form of the unknown arguments rules out some of the relation's answers."""
+        """Whether the premise fixes part of the value that the relation is about."""
         unknown = {i: arg for i, arg in enumerate(atom.args) if not is_known(arg)}
-        rules = [rule for rule in self._extract.relations[atom.relation].rules if not rule.problem]
         return len(set(unknown.values())) < len(unknown) or any(
-            pattern_parts(arg) and not isinstance(rule.conclusion[i], Var)
-            for i, arg in unknown.items()
-            for rule in rules
+            pattern_parts(arg) and self._is_about(atom.relation, i) for i, arg in unknown.items()
         )
 
     def _is_about(self, id: int, index: int) -> bool:

@@ -1,4 +1,4 @@
-"""`DecidableEq`: Lean's own `deriving` where it works, and a proved function for nested types."""
+"""`DecidableEq`: Lean's own `deriving` where it works, and a proved function for the other types."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 def instance(emitter: "Emitter", unit: Unit, id: int) -> None:
     data, type = declare(emitter, unit, id, "{}"), emitter.types.whole(id)
-    if not data.is_nested:
+    # `deriving` cannot name a private type of another plain file.
+    if not data.is_nested and not (data.shape.code.is_private and not data.shape.args):
         # One command serves the whole family at every type; this unit only orders what it needs.
         unit.command = Code("")
         for field in (*data.parts, *emitter.types.fields(id)):
@@ -74,7 +75,8 @@ def _declare(emitter: "Emitter", unit: Unit, id: int, *values: Var) -> DataType:
         "(", join(" ", (value.code for value in values)), " : ", values[0].type.code, ")"
     )
     unit.binders = join(" ", [*[unit.binders] * bool(data.shape.args), compared])
-    unit.footer = cat("termination_by structural ", values[0].code)
+    if emitter.types.is_recursive(id):
+        unit.footer = cat("termination_by structural ", values[0].code)
     return data
 
 

@@ -59,22 +59,25 @@ def completeness(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
         if mode.outputs
         else cat(call.atomic(), ".Passes")
     )
-    refined = [
-        index
-        for index, argument in enumerate(relation.args)
-        if argument.role == "data"
-        and any(
-            rule.rule.refines and _pattern(rule.rule.conclusion[index]) != "_"
-            for rule in plan.rules
-        )
-    ]
-    cases = [_case(writer, leaf, turns, refined) for leaf, turns in paths(branch(plan.rules))]
-    subjects = join(", ", [*(relation.variables[i].code for i in refined), derivation])
-    unit.body = (
-        join("\n", [cat("match ", subjects, " with"), *cases])
-        if cases
-        else cat("nomatch ", subjects)
-    )
+    leaves = list(paths(branch(plan.rules)))
+    if list(writer.group.principals) == [mode] and all(rule.rule.fields for rule in plan.rules):
+        # Quicker to elaborate than structural recursion, which serves for everything else.
+        unit.footer = None
+        cases = [_induction_case(writer, leaf, turns) for leaf, turns in leaves]
+        heading = cat("by induction ", derivation, " with")
+    else:
+        refined = [
+            index
+            for index, argument in enumerate(relation.args)
+            if argument.role == "data"
+            and any(
+                r.rule.refines and _pattern(r.rule.conclusion[index]) != "_" for r in plan.rules
+            )
+        ]
+        cases = [_match_case(writer, leaf, turns, refined) for leaf, turns in leaves]
+        subjects = join(", ", [*(relation.variables[i].code for i in refined), derivation])
+        heading = cat("match ", subjects, " with")
+    unit.body = join("\n", [heading, *cases]) if cases else cat("nomatch ", derivation)
 
 
 def _pattern(term: Term) -> Code | str:
@@ -86,35 +89,55 @@ def _pattern(term: Term) -> Code | str:
     return term.code if isinstance(term, Lit) and term.type.code.text == "Nat" else "_"
 
 
-def _case(writer: ExactWriter, leaf: Leaf, turns: Sequence[str], refined: list[int]) -> Code:
-    rule = leaf.rule
-    assert rule.rule.pattern
-    patterns = [_pattern(rule.rule.conclusion[i]) if rule.rule.refines else "_" for i in refined]
+def _match_case(writer: ExactWriter, leaf: Leaf, turns: Sequence[str], refined: list[int]) -> Code:
+    rule = leaf.rule.rule
+    assert rule.pattern
+    patterns = [_pattern(rule.conclusion[i]) if rule.refines else "_" for i in refined]
+    unfolding, proof = _proof(writer, leaf, turns, {})
+    proof = cat("by ", unfolding, "exact ", proof) if unfolding.text else proof
+    return localised(cat("| ", join(", ", [*patterns, rule.pattern]), " => ", proof), ())
+
+
+def _induction_case(writer: ExactWriter, leaf: Leaf, turns: Sequence[str]) -> Code:
+    rule = leaf.rule.rule
+    assert rule.fields
+    hypotheses = {
+        premise.name: Code.variable(fresh_name("ih"))
+        for premise in rule.premises
+        if premise.atom and premise.atom.relation == writer.plan.mode.relation
+    }
+    unfolding, proof = _proof(writer, leaf, turns, hypotheses)
+    case = join(
+        " ", [f"| @{rule.name}", *[rule.fields] * bool(rule.fields.text), *hypotheses.values()]
+    )
+    return localised(cat(case, " => ", unfolding, "exact ", proof), ())
+
+
+def _proof(
+    writer: ExactWriter, leaf: Leaf, turns: Sequence[str], hypotheses: dict[str, Code]
+) -> tuple[Code, Code]:
+    """A tactic that must come first, if any, and the lemmas that follow the rule's steps."""
     lemmas = [Code(f".{turn}") for turn in turns]
     for index, step in enumerate(leaf.steps):
-        if lemma := _lemma(writer, rule, step, leaf.steps[index + 1 :]):
+        if lemma := _lemma(writer, leaf.rule, step, leaf.steps[index + 1 :], hypotheses):
             lemmas.append(lemma)
     if not (leaf.steps and writer.is_tail_call(leaf.steps[-1], ())):
         lemmas.append(Code(".done"))
-    proof = join(" <| ", lemmas)
-    principal = writer.group.principals[writer.plan.mode]
-    if (
-        writer.group.is_recursive
-        and principal is not None
-        and _pattern(rule.rule.conclusion[principal]) == "_"
-    ):
+    mode, unfolding = writer.plan.mode, Code("")
+    principal = writer.group.principals[mode] if writer.group.is_recursive else None
+    if principal is not None and _pattern(leaf.rule.rule.conclusion[principal]) == "_":
         # A recursive function does not unfold by itself until its argument is a constructor.
-        proof = cat(
-            "by unfold ",
-            writer.emitter.use(writer.unit, ("exact", writer.plan.mode), None),
-            "; exact ",
-            proof,
-        )
-    case = cat("| ", join(", ", [*patterns, rule.rule.pattern]), " => ", proof)
-    return localised(case, ())
+        unfolding = cat("unfold ", writer.emitter.use(writer.unit, ("exact", mode), None), "; ")
+    return unfolding, join(" <| ", lemmas)
 
 
-def _lemma(writer: ExactWriter, rule: RulePlan, step: Step, rest: Sequence[Step]) -> Code | None:
+def _lemma(
+    writer: ExactWriter,
+    rule: RulePlan,
+    step: Step,
+    rest: Sequence[Step],
+    hypotheses: dict[str, Code],
+) -> Code | None:
     """The step succeeds, because of the premise that it stands for. A match needs no lemma."""
     match step:
         case Require(premise):
@@ -133,10 +156,12 @@ def _lemma(writer: ExactWriter, rule: RulePlan, step: Step, rest: Sequence[Step]
         case Member(proof=proof):
             return apply(".each", apply(".members", Code.variable(proof)))
         case Invoke(mode, atom, proof):
-            theorem = writer.emitter.use(writer.unit, ("complete", mode), mode.inputs_of(atom.args))
             kind = (
                 ".last" if writer.is_tail_call(step, rest) else ".each" if mode.outputs else ".test"
             )
+            if mode == writer.plan.mode and proof in hypotheses:
+                return apply(kind, hypotheses[proof])
+            theorem = writer.emitter.use(writer.unit, ("complete", mode), mode.inputs_of(atom.args))
             return apply(kind, apply(theorem, Code.variable(proof)))
     return None
 

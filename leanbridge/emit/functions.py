@@ -126,9 +126,20 @@ def search(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
     plan, group = emitter.planner.plan(mode), emitter.planner.backends.group(mode)
     declare_search(unit, plan, group)
     unit.keyword = "partial def" if group.is_recursive else "def"
-    unit.body = Writer(emitter, unit, plan, group).branches(branch(plan.rules))
-    # Size counts the constructors of recursive values, and the rules that the user wrote.
-    if group.is_recursive or plan.relation.kind == "inductive":
+    writer = Writer(emitter, unit, plan, group)
+    recurring = [
+        rule
+        for rule in plan.rules
+        if any(c.mode.outputs and c.mode in group.principals for c in rule.calls)
+    ]
+    stopping = [rule for rule in plan.rules if not any(rule is other for other in recurring)]
+    if recurring and stopping and mode.outputs:
+        first = cat(".either (\n", writer.branches(branch(stopping)).indented(), ") <|")
+        unit.body = join("\n", [first, ".deeper <|", writer.branches(branch(recurring))])
+    else:
+        unit.body = writer.branches(branch(plan.rules))
+    # Each call costs 1, as `share` expects. A spec is never called, and a record is no larger than its fields.
+    if group.is_recursive or plan.relation.kind not in ("spec", "data"):
         unit.body = cat(".rules <|\n", unit.body)
 
 

@@ -51,7 +51,12 @@ def question(emitter: Emitter, mode: Mode, index: int) -> Unit:
     """How to decide one closed proposition."""
     unit = Unit(("question", index), "the proposition", name=f"question{index}")
     unit.result = Code("LeanBridge.Job.Question")
-    if emitter.planner.backends.of(mode) is Backend.EXACT:
+    is_exact = emitter.planner.backends.of(mode) is Backend.EXACT
+    # As constants, the parts of every proposition would be worked out before the first answer.
+    key = ("exact" if is_exact else "search", mode)
+    emitter.use(unit, key, ())
+    emitter.units[key].prefix = "set_option compiler.extract_closed false in"
+    if is_exact:
         test, complete = (emitter.use(unit, (kind, mode), ()) for kind in ("exact", "complete"))
         unit.body = apply("LeanBridge.Job.byTest", test, complete)
     else:

@@ -12,8 +12,7 @@ _OUR_WORDS = frozenset(
     ["LeanBridge", "trivial", "rfl", "True", "PLift", "Int", "max", "min", "hash"]
 )
 _KEYWORDS = frozenset(
-    "at by do else end export for from fun have if in instance let match open section show then "
-    "with where variable namespace class def local prefix infix postfix notation mutual".split()
+    ["at", "by", "do", "else", "end", "export", "for", "from", "fun", "have", "if", "in", "instance", "let", "match", "open", "section", "show", "then", "with", "where", "variable", "namespace", "class", "def", "local", "prefix", "infix", "postfix", "notation", "mutual"]
 )
 
 

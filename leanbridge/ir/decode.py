@@ -123,6 +123,7 @@ class _Decoder:
             json["proof"] and self.code(json["proof"]),
             json["pattern"] and self.code(json["pattern"]),
             refines,
+            json["fields"] and self.code(json["fields"]),
         )
 
     def relation(self, json: Json) -> Relation:

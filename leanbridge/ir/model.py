@@ -95,6 +95,8 @@ class Rule:
     """The proof as a pattern that a derivation can be matched against."""
     refines: bool = False
     """Matching `pattern` does not by itself give the arguments the form of `conclusion`."""
+    fields: Code | None = None
+    """The binders of its case in an `induction`, as long as it is one constructor unchanged."""
     stand_ins: tuple[tuple[Term, Term], ...] = ()
     """Calls, each with a variable that the premises make equal to it."""
     problem: str | None = None
@@ -108,6 +110,7 @@ class Rule:
             premises=tuple(premise.substitute(by) for premise in self.premises),
             conclusion=by.each(self.conclusion),
             stand_ins=tuple((by.term(call), by.term(value)) for call, value in self.stand_ins),
+            fields=self.fields and by.code(self.fields),
             proof=self.proof and by.code(self.proof),
             pattern=self.pattern and by.code(self.pattern),
         )

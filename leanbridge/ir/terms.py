@@ -73,7 +73,7 @@ class Offset:
 @dataclass(frozen=True)
 class Call:
     code: Code
-    type: Type = field(compare=False)
+    type: Type
     args: tuple["Term", ...] = field(default=(), compare=False)
     op: str | None = field(default=None, compare=False)
     """One of `add sub mul div mod neg abs cast ordinal`, where it is arithmetic on `args`."""
