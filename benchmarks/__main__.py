@@ -93,7 +93,8 @@ class Benchmarks:
             growth = seconds / constructors / unit / small[name]
             met = "met" if growth <= 3 and megabytes < 200 else "MISSED"
             print(
-                f"{name} at {constructors:.0f} constructors: {growth:.1f}x the cost of small terms, {megabytes:.0f} MB  target 3x, 200 MB {met}"
+                f"{name} at {constructors:.0f} constructors: {growth:.1f}x the cost of small "
+                f"terms, {megabytes:.0f} MB  target 3x, 200 MB {met}"
             )
 
     def checkers(self) -> None:
@@ -119,7 +120,8 @@ class Benchmarks:
     def enumerators(self) -> None:
         unit = self.yardstick.compiled()
         print(
-            f"\nEnumerators (C = {unit * 1e9:.1f} ns), C for each value, at the least size with as many values"
+            f"\nEnumerators (C = {unit * 1e9:.1f} ns), C for each value, at the least size with as "
+            "many values"
         )
         print("relation          a  size  values      ours  Specimen      ratio")
         for row in (row for row in baseline.ENUMERATORS if row.relation in self.relations):
@@ -132,7 +134,8 @@ class Benchmarks:
             seconds, values, _ = harness.timed(Harness.ENUMERATE, row.argument, size)
             ours = seconds / values / unit
             print(
-                f"{row.relation:<11}{row.argument:>8}{size:>6}{values:>8.0f}{ours:>10.1f}{row.per_value:>10,.0f} {against(row.per_value / ours, 10)}"
+                f"{row.relation:<11}{row.argument:>8}{size:>6}{values:>8.0f}{ours:>10.1f}"
+                f"{row.per_value:>10,.0f} {against(row.per_value / ours, 10)}"
             )
 
     def derive_seconds(self, text: str, specs: list[str], *flags: str) -> tuple[float, float]:
@@ -164,7 +167,8 @@ class Benchmarks:
                 for s in self.derive_seconds(source(name), [workload.producer, workload.checker])
             )
             print(
-                f"{name:<11}{again:>7.2f} {'met' if again < 0.5 else 'MISSED':<6}{ours:>6.2f}{theirs:>10g} {against(theirs / ours, 2 if name == 'Wide' else 1)}"
+                f"{name:<11}{again:>7.2f} {'met' if again < 0.5 else 'MISSED':<6}{ours:>6.2f}"
+                f"{theirs:>10g} {against(theirs / ours, 2 if name == 'Wide' else 1)}"
             )
 
     def stress(self) -> None:
@@ -176,7 +180,8 @@ class Benchmarks:
             for n, theirs in rows.items():
                 ours = self.derive_seconds(*stress(kind, n), "--only-needed")[0] / unit
                 print(
-                    f"{kind:<11}{n:>4}{ours:>8.2f}{theirs:>10g} {against(theirs / ours, targets.get((kind, n)))}"
+                    f"{kind:<11}{n:>4}{ours:>8.2f}{theirs:>10g} "
+                    f"{against(theirs / ours, targets.get((kind, n)))}"
                 )
 
 

@@ -56,12 +56,16 @@ def build(
                 inexact.add(unit.subject)
             elif unit.key[0] not in ("exact", "complete", "decidable"):
                 rejected[identity(unit)] = Underivable(
-                    f"Lean rejected the code derived for it: {' '.join(fault.message.split())[:400]}",
+                    f"Lean rejected the code derived for it: {_on_one_line(fault)}",
                     "Restate its rules with simpler types, or write the instance by hand.",
                     f"`{unit.subject}`",
                     unit.position,
                 )
     raise InternalError(f"Lean keeps rejecting the derived code: {faults[0].message}")
+
+
+def _on_one_line(fault: Diagnostic) -> str:
+    return " ".join(fault.message.split())[:400]
 
 
 def _first_causes(listing: Listing, faults: list[Diagnostic]) -> Iterator[tuple[Unit, Diagnostic]]:

@@ -33,7 +33,8 @@ def derive(
         except RejectedSpec as error:
             if recorded and not any(error.text in spec for spec in specs):
                 raise InputError(
-                    f"{error}\nThis spec is recorded in {module.path}. `--reset` forgets the recorded specs."
+                    f"{error}\nThis spec is recorded in {module.path}. `--reset` forgets the "
+                    "recorded specs."
                 ) from None
             raise
         memo.remember(memo.key(session.source, "derive", request, explain), made)
@@ -59,7 +60,7 @@ def derive(
 def _merged(
     recorded: Request | None, specs: Sequence[str], options: PlanOptions | None, *, check: bool
 ) -> Request:
-    """New specs add to the recorded ones. Without any, the natural modes do, unless this is a check."""
+    """New specs add to the recorded ones. Without any, the natural modes do, except in a check."""
     before = recorded or Request()
     natural = before.natural or not (specs or (check and recorded))
     return Request(

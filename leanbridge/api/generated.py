@@ -52,7 +52,7 @@ class Existing:
 
     @staticmethod
     def read(path: Path) -> "Existing":
-        """Refuses a file that is not ours as we left it. Line endings and a byte-order mark may differ."""
+        """Refuses a file that is not as we left it, apart from line ends and a byte-order mark."""
         try:
             text = path.read_text(encoding="utf-8-sig", errors="replace")
         except FileNotFoundError:
@@ -62,11 +62,14 @@ class Existing:
         notice, line, checksum, body = [*text.split("\n", HEADER_LINES), "", "", ""][:4]
         if notice != _NOTICE:
             raise InputError(
-                f"{path}:1:0: error: leanbridge did not generate this file, so it is left as it is. Move it away and run the command again."
+                f"{path}:1:0: error: leanbridge did not generate this file, so it is left as it "
+                "is. Move it away and run the command again."
             )
         if checksum != _CHECKSUM + digest(line, body):
             raise InputError(
-                f"{path}:1:0: error: this file was edited after it was generated, so it is left as it is. Move your changes to another file, delete this one and run the command again."
+                f"{path}:1:0: error: this file was edited after it was generated, so it is left as "
+                "it is. Move your changes to another file, delete this one and run the command "
+                "again."
             )
         record = json.loads(line.removeprefix(_RECORD))
         if record["format"] > FORMAT:

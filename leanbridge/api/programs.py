@@ -58,16 +58,18 @@ def producer(
         return _elaborated(session, reply, options, make)
     except Underivable as problem:
         raise InputError(
-            f"{place(session, problem.position)}: error: cannot {kind} `{abridged(text)}`: {problem}"
+            f"{place(session, problem.position)}: error: cannot {kind} `{abridged(text)}`: "
+            f"{problem}"
         ) from None
 
 
 def checker(session: Session, props: Sequence[str], options: PlanOptions) -> Facts:
-    """For each proposition: whether it is `asked`, and else or besides why its answer may be unknown."""
+    """For each proposition: whether it is `asked`, and why its answer may be unknown."""
     reply = session.extract([{"text": prop, "arguments": [], "produces": False} for prop in props])
 
     def make(emitter: Emitter) -> tuple[Unit, Facts]:
-        questions, notes = [], []
+        questions: list[Unit] = []
+        notes: list[Facts] = []
         for goal in emitter.extract.goals:
             mode = Mode(goal.relation)
             try:

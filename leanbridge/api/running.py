@@ -34,8 +34,8 @@ class Job:
         self._session = session
         self._key = memo.key(session.source, *request)
         self._program = cached_program(self._key) if self._key else None
-        self.facts: dict[str, Any] = memo.recall(self._key) if self._program else None
-        if self.facts is None:
+        self.facts: dict[str, Any] = (self._program and memo.recall(self._key)) or {}
+        if not self.facts:
             session.start()
             from leanbridge.api import programs
 
@@ -58,7 +58,9 @@ def sample(
 ) -> Samples:  # fmt: skip
     request = ("sample", spec, tuple(arguments), options)
     job = Job(session, request, lambda programs: programs.producer(session, *request))
-    values, sizes, failures = [], [], 0
+    values: list[str] = []
+    sizes: list[int] = []
+    failures = 0
     rules = Counter(dict.fromkeys(job.facts["rules"], 0))
     for tag, text, *details in job.lines(seed, count, size, int(statistics)):
         if tag == "end":
@@ -77,8 +79,10 @@ def _no_value(spec: str, ending: str, attempts: int, found: int) -> str:
     if ending == "exhausted":
         return f"no value satisfies `{abridged(spec)}` with these arguments."
     return (
-        f"gave up on `{abridged(spec)}` after {found} values: {attempts} attempts at the next one failed. "
-        "There may be none. Try `enumerate`, another `--size`, or `derive --explain` to see which premise filters."
+        f"gave up on `{abridged(spec)}` after {found} values: {attempts} attempts at the next one "
+        "failed. "
+        "There may be none. Try `enumerate`, another `--size`, or `derive --explain` to see which "
+        "premise filters."
     )
 
 

@@ -40,7 +40,8 @@ class Session:
         for text in (text for spec in specs for text in (spec["text"], *(spec["arguments"] or ()))):
             if len(text) > MAX_TEXT_CHARACTERS:
                 raise InputError(
-                    f"a term may have {MAX_TEXT_CHARACTERS:,} characters. Define it in the file instead."
+                    f"a term may have {MAX_TEXT_CHARACTERS:,} characters. Define it in the file "
+                    "instead."
                 )
             if any("\ud800" <= character <= "\udfff" for character in text):
                 raise InputError(f"{text!a} is not valid UTF-8 text.")

@@ -28,7 +28,8 @@ def note(text: str) -> None:
 def report_error(error: Exception) -> int:
     if not isinstance(error, LeanBridgeError):
         note(
-            f"error: this is a bug in leanbridge: {error!r}\nSet LEANBRIDGE_TRACEBACK=1 to see where."
+            f"error: this is a bug in leanbridge: {error!r}\nSet LEANBRIDGE_TRACEBACK=1 to see "
+            "where."
         )
         return 3
     note(str(error) if ": error: " in str(error) else f"error: {error}")
@@ -129,8 +130,14 @@ def _statistics_lines(statistics: Statistics) -> Iterator[str]:
     count, attempts = len(sizes), len(sizes) + statistics.failed_attempts
     yield ""
     yield f"distinct         {statistics.distinct} of {count} ({statistics.distinct / count:.1%})"
-    yield f"failed attempts  {statistics.failed_attempts} of {attempts} ({statistics.failed_attempts / attempts:.1%})"
-    yield f"constructors     least {sizes[0]}, median {sizes[count // 2]}, mean {sum(sizes) / count:.1f}, most {sizes[-1]}"
+    yield (
+        f"failed attempts  {statistics.failed_attempts} of {attempts} "
+        f"({statistics.failed_attempts / attempts:.1%})"
+    )
+    yield (
+        f"constructors     least {sizes[0]}, median {sizes[count // 2]}, mean "
+        f"{sum(sizes) / count:.1f}, most {sizes[-1]}"
+    )
     step = (sizes[-1] - sizes[0]) // _HISTOGRAM_ROWS + 1
     bins = Counter((size - sizes[0]) // step for size in sizes)
     for index in range(max(bins) + 1):
@@ -138,7 +145,10 @@ def _statistics_lines(statistics: Statistics) -> Iterator[str]:
         bar = "█" * -(-bins[index] * _HISTOGRAM_WIDTH // max(bins.values()))
         yield f"  {f'{low}-{low + step - 1}' if step > 1 else low:>13}  {bar} {bins[index]}"
     if statistics.rules:
-        yield f"rules            {sum(map(bool, statistics.rules.values()))} of {len(statistics.rules)} used, each in this share of the values"
+        yield (
+            f"rules            {sum(map(bool, statistics.rules.values()))} of "
+            f"{len(statistics.rules)} used, each in this share of the values"
+        )
     for rule, uses in statistics.rules.items():
         yield f"  {uses / count:>13.1%}  {rule}"
 

@@ -142,7 +142,7 @@ class Backends:
         return Group(measure, bool(calls), backend, is_proved)
 
     def _guesses(self, plans: list[Plan], group: Principals, is_tabled: bool) -> bool:
-        """Whether it would draw blindly from an infinite data type where the inputs should decide."""
+        """Whether it would draw from an infinite data type where the inputs should decide."""
         is_check = not is_tabled and not any(plan.mode.outputs for plan in plans)
         if not is_check and not any(rule.guesses for plan in plans for rule in plan.rules):
             return False
@@ -218,7 +218,7 @@ class Backends:
         return [step.reason for plan in plans for step in plan.steps() if isinstance(step, GiveUp)]
 
     def is_unambiguous(self, mode: Mode) -> bool:
-        """Whether its search finds each value once, as soon as the budget covers the value's size."""
+        """Whether its search finds each value once, as soon as the budget covers its size."""
         return all(self._has_one_way(self._planner.plan(m)) for m in self._producers(mode))
 
     def _producers(self, mode: Mode) -> list[Mode]:

@@ -21,7 +21,7 @@ class Clauses:
         self._expanded: dict[int, list[Rule]] = {}
 
     def can_encode(self, type: Type) -> bool:
-        """Whether its values are plain trees of numbers and strings, the same wherever they stand."""
+        """Whether its values are plain trees of numbers and strings, with no indices."""
         if type not in self._encodable:
             self._encodable[type] = (
                 type.id is not None

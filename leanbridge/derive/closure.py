@@ -84,7 +84,7 @@ def _linked_ends(rule: Rule, relation: int) -> Ends | None:
 
 
 def _in_context(rule: Rule, relation: int, ends: Ends) -> Premise | None:
-    """The premise `R a b` of a rule that concludes `R C[a] C[b]` and asks nothing else of `a` or `b`."""
+    """The premise `R a b` of a rule that concludes `R C[a] C[b]` and asks no more of them."""
     recursive = [p for p in rule.premises if p.atom and p.atom.relation == relation]
     if len(recursive) != 1 or not (atom := recursive[0].atom):
         return None

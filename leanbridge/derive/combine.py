@@ -1,7 +1,8 @@
 """New relations made from old ones: specialised to a pattern, or several solved as one.
 
-`Sorted (y :: rest)` with `y` known is a relation on `y` and `rest`, whose rules are those of `Sorted`
-that fit the pattern. `P t ∧ Q t` is a relation on `t`, with a rule for each pair of rules that agree.
+`Sorted (y :: rest)` with `y` known is a relation on `y` and `rest`, whose rules are those of
+`Sorted` that fit the pattern. `P t ∧ Q t` is a relation on `t`, with a rule for each pair of rules
+that agree.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,7 +10,17 @@ from dataclasses import replace
 from itertools import count
 
 from leanbridge.ir.code import Code, cat, fresh_name, hint_of, join
-from leanbridge.ir.model import Argument, Atom, Extract, Needs, Premise, Relation, Rule, Shape
+from leanbridge.ir.model import (
+    RULE_SEPARATOR,
+    Argument,
+    Atom,
+    Extract,
+    Needs,
+    Premise,
+    Relation,
+    Rule,
+    Shape,
+)
 from leanbridge.ir.terms import Call, Ctor, Offset, Substitution, Term, Var, typed
 from leanbridge.ir.unify import Unifier, clash
 
@@ -41,7 +52,7 @@ class Combiner:
     def outline(
         self, atoms: Sequence[Atom], is_known: Callable[[Term], bool]
     ) -> tuple[tuple[Atom, ...], list[Argument], list[Term]] | None:
-        """The atoms over canonical arguments, those arguments, and the terms that they stand for."""
+        """The atoms over canonical arguments, those arguments, and the terms they stand for."""
         holes: dict[Term, Argument] = {}
         serial = count()
 
@@ -136,7 +147,7 @@ def _joined(rule: Rule, case: Rule, relation: Relation, unifier: Unifier) -> Rul
     name = f"{relation.name}.{case.name}" if relation.kind == "inductive" else ""
     return replace(
         rule,
-        name="\t".join(filter(None, [rule.name, name])),
+        name=RULE_SEPARATOR.join(filter(None, [rule.name, name])),
         position=rule.position or case.position,
         variables=case.variables + rule.variables,
         premises=rule.premises + case.premises + residue,

@@ -50,6 +50,10 @@ class DataTypes:
         """The type and all that its values contain."""
         return sorted({id} | nx.descendants(self._graph, id))
 
+    def is_sized(self, type: Type) -> bool:
+        """Whether its values can have any number of constructors."""
+        return type.id is not None and any(map(self.is_recursive, self.within(type.id)))
+
     def is_finite(self, type: Type) -> bool:
         return type.id is not None and all(
             self._extract.types[id].kind in ("ordinal", "data") and not self.is_recursive(id)

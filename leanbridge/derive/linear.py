@@ -56,7 +56,7 @@ class Linear:
 
 @dataclass(frozen=True)
 class Bound:
-    """`numerator / divisor`, rounded down. A lower bound is in the range and an upper one is not."""
+    """`numerator / divisor`, rounded down. A range holds its lower bound but not its upper."""
 
     numerator: Linear
     divisor: int = 1
@@ -134,7 +134,7 @@ def bounds(
     is_known: Callable[[Term], bool],
     is_natural: Callable[[Term], bool],
 ) -> tuple[list[Bound], list[Bound]]:
-    """The lower and upper bounds on `target` that hold whatever the other unknowns turn out to be."""
+    """The lower and upper bounds on `target`, whatever the other unknowns turn out to be."""
     forms = list(inequalities)
     others = [u for form in forms for u in form.unknowns if u != target and not is_known(u)]
     for other in dict.fromkeys(others):

@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import partial
 
 from leanbridge.derive.clauses import Clauses
-from leanbridge.derive.moves import Move, Refilling, Task
 from leanbridge.derive.plan import Mode, Refill
 from leanbridge.derive.progress import Progress
+from leanbridge.derive.task import Move, Refilling, Task
 from leanbridge.ir.code import Code, cat, fresh_name, join
 from leanbridge.ir.model import Argument, Atom, Needs, Premise, Relation, Rule
 from leanbridge.ir.terms import Substitution, Var, fresh, pattern_variables
@@ -23,10 +23,8 @@ BLIND_SHAPE_COST = 3.0
 def refill(
     task: Task, clauses: Clauses, progress: Progress, premises: list[Premise]
 ) -> Refilling | None:
-    types = task.planner.types
     for variable in progress.open_variables():
-        id = variable.type.id
-        if id is None or not any(map(types.is_recursive, types.within(id))):
+        if not task.planner.types.is_sized(variable.type):
             continue
         about = [premise for premise in premises if variable.name in premise.code.uses]
         atoms = [premise.atom for premise in about if premise.atom]
@@ -41,7 +39,15 @@ def refill(
             else []
         )
         numeric = [p for p in about if p in keys or not clauses.ignores_numbers(p)] if keys else []
-        atom = _conjunction(progress, variable, numeric) if keys else None
+        # Numbers that must agree with those of another value are not free to be chosen.
+        is_tied = any(
+            other != variable
+            and other.name in p.code.uses
+            and task.planner.types.is_sized(other.type)
+            for p in numeric
+            for other in progress.variables
+        )
+        atom = _conjunction(progress, variable, numeric) if keys and not is_tied else None
         if atom and clauses.accepts(atom.relation):
             shapes = [premise for premise in about if premise not in keys]
             move = Move(0, partial(_make, variable, about, shapes, atom))
@@ -50,7 +56,7 @@ def refill(
 
 
 def as_one_premise(mode: Mode, relation: Relation) -> Rule:
-    """A rule that leaves everything to the relation itself, for a mode that is to be refilled whole."""
+    """A rule whose only premise is the relation itself, for a mode that is recast whole."""
     atom, proof = Atom(mode.relation, relation.variables), fresh_name("h")
     needs = (
         Needs(relations=(atom,))

@@ -8,7 +8,7 @@ from leanbridge.derive.expand import resolve
 from leanbridge.derive.linear import NUMERIC
 from leanbridge.derive.plan import Draw, Invoke, Mode, RulePlan
 from leanbridge.derive.shapes import Shapes
-from leanbridge.ir.model import Extract, Relation, Rule
+from leanbridge.ir.model import RULE_SEPARATOR, Extract, Relation, Rule
 from leanbridge.ir.terms import Call, fresh, pattern_variables, subterms
 
 
@@ -65,7 +65,8 @@ def last_steps(
                         or ()
                     ):
                         yield replace(
-                            joined, name="\t".join(filter(None, [rule.rule.name, case.name]))
+                            joined,
+                            name=RULE_SEPARATOR.join(filter(None, [rule.rule.name, case.name])),
                         )
 
 

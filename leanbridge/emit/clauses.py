@@ -110,8 +110,8 @@ class _Clause:
                 return Code(f".hole {self.rule.variables.index(term)}")
             case Lit(str(text)):
                 return Code(f".text {string_literal(text)}")
-            case Lit(value):
-                return Code(f".number ({value}) {self.program.sort(term.type)}")
+            case Lit(number):
+                return Code(f".number ({number}) {self.program.sort(term.type)}")
             case Ctor():
                 names = [rule.conclusion[-1] for rule in self.emitter.types[term.type].shape.rules]
                 tag = [ctor.name for ctor in names if isinstance(ctor, Ctor)].index(term.name)

@@ -67,7 +67,7 @@ def constructors(data: DataType) -> Iterator[tuple[Layout, list[tuple[Field, Var
 
 
 def _field_variables(data: DataType, layout: Layout, rule: Rule) -> list[Var]:
-    """A rule lists its fields first, except that a parameter comes before a field that mentions it."""
+    """The rule's variables other than the type's parameters, with types in terms of those."""
     count = sum(not field.is_proof for field in layout.fields)
     in_value = rule.conclusion[-1].code.uses
     parameters = {
@@ -141,7 +141,7 @@ def _fold(
                 parts.append((field, apply(name, *blanks, variable.code)))
             else:
                 lines += local_instances(variable.type) if variable else []
-                parts.append((field, variable and apply(method, variable.code)))
+                parts.append((field, apply(method, variable.code) if variable else None))
         body = join("\n", [*dict.fromkeys(lines), combine(index, layout, parts)])
         case = cat(
             "| ",

@@ -1,4 +1,4 @@
-"""`DecidableEq`: Lean's own `deriving` where it works, and a proved function for the other types."""
+"""`DecidableEq`: Lean's own `deriving` where it works, and a proved function elsewhere."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING

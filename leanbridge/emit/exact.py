@@ -1,4 +1,4 @@
-"""Decision procedures: a structurally recursive function, and the theorem that it misses nothing."""
+"""Decision procedures: a structurally recursive function, and a proof that it misses nothing."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

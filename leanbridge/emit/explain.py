@@ -28,7 +28,7 @@ from leanbridge.emit.naming import name_variables
 from leanbridge.emit.numbers import bound_code
 from leanbridge.emit.signatures import argument_hints, binders, input_arguments
 from leanbridge.ir.code import Code, cat, join
-from leanbridge.ir.model import Atom, Extract, Relation
+from leanbridge.ir.model import RULE_SEPARATOR, Atom, Extract, Relation
 
 if TYPE_CHECKING:
     from leanbridge.emit.emitter import Emitter
@@ -78,13 +78,14 @@ def _plan_lines(plan: Plan, planner: Planner, kinds: list[str]) -> Iterator[str]
         yield "  unproved: it rests on a negation that only a search establishes"
     for index, rule in enumerate(plan.rules, 1):
         yield (
-            "  rule " + rule.rule.name.replace("\t", " with ")
+            "  rule " + rule.rule.name.replace(RULE_SEPARATOR, " with ")
             if rule.rule.name
             else f"  case {index}"
         )
         yield from (f"    {line}" for line in _rule_lines(plan, rule, planner.extract))
     for impossible in plan.impossible:
-        yield f"  {'rule ' + impossible.name if impossible.name else 'a case'} is left out where its premises contradict each other"
+        name = f"rule {impossible.name}" if impossible.name else "a case"
+        yield f"  {name} is left out where its premises contradict each other"
 
 
 def _rule_lines(plan: Plan, rule: RulePlan, extract: Extract) -> list[str]:

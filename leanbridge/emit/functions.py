@@ -17,6 +17,7 @@ from leanbridge.emit.signatures import (
 from leanbridge.emit.steps import GeneratorWriter, Writer
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, cat, join
+from leanbridge.ir.model import RULE_SEPARATOR
 
 if TYPE_CHECKING:
     from leanbridge.emit.emitter import Emitter
@@ -59,9 +60,11 @@ def rule_name(plan: Plan, rule: RulePlan) -> str:
     if plan.relation.kind == "combined":
         return rule.rule.name
     parts = (
-        rule.rule.name.split("\t") if plan.relation.kind == "inductive" and rule.rule.name else []
+        rule.rule.name.split(RULE_SEPARATOR)
+        if plan.relation.kind == "inductive" and rule.rule.name
+        else []
     )
-    return "\t".join(f"{plan.relation.name}.{part}" for part in parts)
+    return RULE_SEPARATOR.join(f"{plan.relation.name}.{part}" for part in parts)
 
 
 def generator(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
@@ -103,14 +106,14 @@ def menu(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
 
     names = [rule_name(plan, rule) for rule in plan.rules]
     emitter.rule_names.update(
-        dict.fromkeys(part for name in names if name for part in name.split("\t"))
+        dict.fromkeys(part for name in names if name for part in name.split(RULE_SEPARATOR))
     )
     entries = [
         f"({string_literal(name)}, {growth(rule)})"
         for name, rule in zip(names, plan.rules, strict=True)
     ]
     weights = [
-        prod(emitter.planner.options.weights.get(part, 1) for part in name.split("\t"))
+        prod(emitter.planner.options.weights.get(part, 1) for part in name.split(RULE_SEPARATOR))
         for name in names
     ]
     listed = ", ".join(entries) if len(entries) < 3 else "\n  " + ",\n  ".join(entries)
@@ -138,7 +141,7 @@ def search(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
         unit.body = join("\n", [first, ".deeper <|", writer.branches(branch(recurring))])
     else:
         unit.body = writer.branches(branch(plan.rules))
-    # Each call costs 1, as `share` expects. A spec is never called, and a record is no larger than its fields.
+    # Each call costs 1, as `share` expects. Specs and records are never called that way.
     if group.is_recursive or plan.relation.kind not in ("spec", "data"):
         unit.body = cat(".rules <|\n", unit.body)
 

@@ -41,9 +41,12 @@ def module(
     *,
     is_module: bool,
 ) -> tuple[str, Listing]:
-    """The header of the derived module, and its commands with lines counted from the header's top."""
+    """The derived module's header, and its commands with lines counted from the top."""
     if is_module:
-        imports = f"module\n\npublic import {source}\nimport all {source}\npublic import {runtime}\n\npublic section\n\n"
+        imports = (
+            f"module\n\npublic import {source}\nimport all {source}\npublic import {runtime}\n\n"
+            "public section\n\n"
+        )
     else:
         imports = f"import {source}\nimport {runtime}\n\n" + _aliases(private_names)
     listing = commands(

@@ -12,7 +12,39 @@ _OUR_WORDS = frozenset(
     ["LeanBridge", "trivial", "rfl", "True", "PLift", "Int", "max", "min", "hash"]
 )
 _KEYWORDS = frozenset(
-    ["at", "by", "do", "else", "end", "export", "for", "from", "fun", "have", "if", "in", "instance", "let", "match", "open", "section", "show", "then", "with", "where", "variable", "namespace", "class", "def", "local", "prefix", "infix", "postfix", "notation", "mutual"]
+    [
+        "at",
+        "by",
+        "do",
+        "else",
+        "end",
+        "export",
+        "for",
+        "from",
+        "fun",
+        "have",
+        "if",
+        "in",
+        "instance",
+        "let",
+        "match",
+        "open",
+        "section",
+        "show",
+        "then",
+        "with",
+        "where",
+        "variable",
+        "namespace",
+        "class",
+        "def",
+        "local",
+        "prefix",
+        "infix",
+        "postfix",
+        "notation",
+        "mutual",
+    ]
 )
 
 
@@ -23,9 +55,9 @@ def _variants(stem: str) -> Iterator[str]:
 
 
 def name_variables(code: Code, parameters: Mapping[str, str]) -> dict[str, str]:
-    """A name for each hole; `parameters` come with their hints. A variable that is never used is `_`.
+    """A name for each hole; `parameters` come with their hints. An unused variable is `_`.
 
-    No name hides another, since `subst` may reorder the context. It is free again when its scope ends.
+    No name hides another, since `subst` may reorder the context. Each is free after its scope.
     """
     uses = Counter(code.holes)
     taken = set(code.names | _OUR_WORDS | _KEYWORDS)

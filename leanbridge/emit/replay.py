@@ -1,4 +1,4 @@
-"""Running the search with unknowns, and replaying what it finds through the rules to get a proof."""
+"""Running the search with unknowns, and replaying what it finds to get a proof."""
 
 from typing import TYPE_CHECKING
 

@@ -31,7 +31,7 @@ from leanbridge.emit.numbers import bound_code, range_source
 from leanbridge.emit.signatures import is_dependent, predicate, projections, tuple_of
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
-from leanbridge.ir.model import Atom
+from leanbridge.ir.model import RULE_SEPARATOR, Atom, Premise
 from leanbridge.ir.terms import Term, Var, subterms, typed
 
 if TYPE_CHECKING:
@@ -88,7 +88,11 @@ class Writer:
     def leaf(self, leaf: Leaf) -> Code:
         self.aliases = dict(leaf.rule.aliases)
         code = self.chain(leaf.rule, leaf.steps).substitute(self.aliases).substitute(leaf.shared)
-        label = ["-- " + leaf.rule.rule.name.replace("\t", " with ")] if leaf.rule.rule.name else []
+        label = (
+            ["-- " + leaf.rule.rule.name.replace(RULE_SEPARATOR, " with ")]
+            if leaf.rule.rule.name
+            else []
+        )
         outer = {v.name for v in self.plan.relation.variables}.union(
             *(c.uses for c in leaf.shared.values())
         )
@@ -269,7 +273,7 @@ class GeneratorWriter(Writer):
 
     def line(self, rule: RulePlan, step: Step, rest: Sequence[Step]) -> tuple[Code, Sequence[Step]]:
         """Tests on a value just drawn go with the draw, which is then repeated until they pass."""
-        tests = []
+        tests: list[Premise] = []
         for later in rest if isinstance(step, Draw) else ():
             if (
                 not isinstance(later, Require)

@@ -65,9 +65,10 @@ def rules(emitter: "Emitter", unit: Unit, first: Mode) -> None:
         own = (argument.variable.name for argument in _statics(plan.relation))
         by = Substitution(dict(zip(own, unit.parameters, strict=True)))
         part = Unit(unit.key)
-        cases.append(
-            tuple(localised(by.code(code), keep) for code in _case(emitter, part, plan, group))
-        )  # type: ignore[arg-type]
+        inputs, answer, case = (
+            localised(by.code(c), keep) for c in _case(emitter, part, plan, group)
+        )
+        cases.append((inputs, answer, case))
         unit.uses |= {(key, args and by.each(args)): None for key, args in part.uses}
         unit.assumptions |= dict.fromkeys(map(by.code, part.assumptions))
     queries, answers, _ = cases[-1]
@@ -94,7 +95,7 @@ def rules(emitter: "Emitter", unit: Unit, first: Mode) -> None:
 
 
 def _case(emitter: "Emitter", unit: Unit, plan: Plan, group: Group) -> tuple[Code, Code, Code]:
-    """The type of the mode's queries, the type of their answers, and its alternative of the `match`."""
+    """The type of the mode's queries, that of their answers, and its case of the `match`."""
     relation = plan.relation
     inputs = [
         v for v in _data_inputs(relation, plan.mode, relation.variables) if isinstance(v, Var)
@@ -104,8 +105,14 @@ def _case(emitter: "Emitter", unit: Unit, plan: Plan, group: Group) -> tuple[Cod
             emitter.instance(unit, cls, variable.type)
     whole, answer = over_tuple(inputs, answer_type(plan.outputs, claim(plan, group)))
     body = TableWriter(emitter, unit, plan, group).branches(branch(plan.rules))
-    case = cat("| ", query(emitter, group, plan.mode, own_atom(plan)), " =>\n  show LeanBridge.Tabled _ ",
-               answer_type(plan.outputs, claim(plan, group)), " from\n", body.indented())  # fmt: skip
+    case = cat(
+        "| ",
+        query(emitter, group, plan.mode, own_atom(plan)),
+        " =>\n  show LeanBridge.Tabled _ ",
+        answer_type(plan.outputs, claim(plan, group)),
+        " from\n",
+        body.indented(),
+    )
     data = {variable.name for variable in (*inputs, *plan.outputs)}
     named = {
         name: Code.variable(fresh_name(hint))

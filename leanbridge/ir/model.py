@@ -8,6 +8,9 @@ from typing import Literal
 from leanbridge.ir.code import Code, fresh_name
 from leanbridge.ir.terms import Ctor, Substitution, Term, Type, Var, fresh
 
+RULE_SEPARATOR = "\t"
+"""Between the names of the rules that the planner has joined into one."""
+
 
 @dataclass(frozen=True)
 class Position:

@@ -22,7 +22,7 @@ class Unifier:
     def __init__(self, rigid: Container[str] = ()) -> None:
         self.bindings: dict[str, Term] = {}
         self.residue: list[tuple[Term, Term]] = []
-        """Equations that involve a function call, which unification can neither solve nor refute."""
+        """Equations about function calls, which unification can neither solve nor refute."""
         self._rigid = rigid
         self._substitution: Substitution | None = None
 
