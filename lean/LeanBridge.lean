@@ -11,6 +11,7 @@ public import LeanBridge.Enum
 public import LeanBridge.Exact
 public import LeanBridge.Ordinal
 public import LeanBridge.Rewrites
+public import LeanBridge.Inverses
 public import LeanBridge.Steps
 public import LeanBridge.Table
 public import LeanBridge.Unify.Term

@@ -12,6 +12,11 @@ every derivation is found is those lemmas in the same order as the code.
 set_option autoImplicit true
 namespace LeanBridge
 
+/-- `p`, with the way to decide it that instance search would not find. -/
+def Decided (p : Prop) (_ : Decidable p) : Prop := p
+
+instance (decision : Decidable p) : Decidable (Decided p decision) := decision
+
 def Test (p : Prop) : Type := { passed : Bool // passed = true → p }
 
 def Answers {α : Type} (p : α → Prop) : Type := List { a : α // p a }

@@ -78,7 +78,7 @@ partial def forEachCase (body : Expr) (k : Expr → ExtractM (Array α)) (isTop 
   let body := tidy (← reduceFields body)
   if let .reduced next ← withReducible (reduceMatcher? body) then return ← forEachCase next k
   let some x ← blockingVariable? body
-    | if isTop then throwError "its `match` has patterns that cannot be taken apart" else k body
+    | if isTop then throwError "it has a `match` on literals with a case that is not decidable" else k body
   let some (.inductInfo type) := (← whnfD (← x.getType)).getAppFn.constName?.bind (← getEnv).find? | k body
   type.ctors.foldlM (init := #[]) fun results ctor => do
     if results.size > maxCases then throwError "it has more than {maxCases} cases"

@@ -47,7 +47,9 @@ def printingStyles : List (List (Name × Bool)) := [
   [(`pp.all, true)]]
 
 def styled (style : List (Name × Bool)) (hasPrivate : Bool) (options : Options) : Options :=
-  let always := [(`pp.proofs, true), (`pp.deepTerms, true), (`pp.piBinderTypes, true)]
+  -- `xs.f` would mean another `f` where the derived code knows `xs` under another name for its type.
+  let always := [(`pp.fieldNotation.generalized, false), (`pp.proofs, true), (`pp.deepTerms, true),
+    (`pp.piBinderTypes, true)]
   -- Another module cannot reach a private function through a dot.
   let dots := if hasPrivate then [(`pp.fieldNotation, false), (`pp.structureInstances, false)] else []
   (always ++ dots ++ style).foldl (fun options (name, value) => options.setBool name value)
@@ -73,14 +75,19 @@ def elaboratesTo (stx : Syntax) (e : Expr) (promptly : Bool) : TermElabM Bool :=
   catch _ => return false
   finally saved.restore (restoreInfo := true)
 
-/-- Several lines are kept only where one would not parse, as in a `match` within a `match`. -/
+/-- The most readable text, on one line, that elaborates to `e`; and the names in it. -/
 def printFaithfully (e : Expr) (hasPrivate : Bool) : TermElabM (String × Array String) := do
   -- The search for a `Decidable` instance does not wait for the type of a numeral under a binder.
   let hasBoundNumeral := (e.find? fun part => part.isBinding && (part.find? (·.isRawNatLit)).isSome).isSome
+  let fixedMatch := "match (generalizing := false) "
+  let isPlainMatch := (e.find? fun | .lit (.strVal text) => text.contains "match " | _ => false).isNone
   for style in printingStyles do
     let format ← withOptions (styled style hasPrivate) (PrettyPrinter.ppExpr e)
     let lines := (format.pretty 1000000).splitOn "\n"
     let text := " ".intercalate (lines.map (·.trimAscii.toString))
+    -- Otherwise it would take in the hypotheses around it, and become another term.
+    let text := if isPlainMatch then ((" " ++ text).replace " match " s!" {fixedMatch}").replace "(match " s!"({fixedMatch}"
+      |>.trimAscii.toString else text
     if let .ok stx := Parser.runParserCategory (← getEnv) `term text then
       if ← elaboratesTo stx e (hasBoundNumeral && style.isEmpty) then return (text, rootNames stx)
   throwError "`{e}` cannot be written outside its own file"

@@ -33,6 +33,13 @@ def need (p : Expr) : ExtractM (Option Json) := do
     return obj [("relation", ← callJson split origin)]
   return (← assumption? p).map fun assumed => obj [("assumption", toJson assumed)]
 
+/-- Whether `p` is a `match` with a decidable proposition in each case. -/
+def isDecidableByCases (p : Expr) : ExtractM Bool := do
+  let some app ← matchMatcherApp? p | return false
+  app.alts.allM fun alternative => lambdaTelescope alternative fun _ body => do
+    let some inst ← decidableInstance? body | return false
+    return (← obstacleTo inst).isNone
+
 /-- `needs` lists what deciding `p` takes. It is missing where `p` cannot be decided as a whole. -/
 def decisionFields (p : Expr) : ExtractM (List (String × Json)) := do
   let found (inst : Expr) (needs : Array Json) := do
@@ -43,6 +50,8 @@ def decisionFields (p : Expr) : ExtractM (List (String × Json)) := do
     | none => return [("needs", Json.arr needs)]
   if let some inst ← decidableInstance? p then
     unless inst.getUsedConstants.contains ``Classical.propDecidable do return ← found inst #[]
+  if ← isDecidableByCases p then
+    return (← found p #[]) ++ [("byCases", Json.bool true)]
   let some inst ← withEnv (← read).lenient (decidableInstance? p) | return []
   let needs ← IO.mkRef (some #[])
   let collect (e : Expr) : ExtractM Bool := do

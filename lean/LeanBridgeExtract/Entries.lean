@@ -50,6 +50,7 @@ def constructorLayout (ctor : Name) : ExtractM Json := do
 def dataFields (type : Expr) : ExtractM (List (String × Json)) := do
   let env ← getEnv
   let common := [("instances", ← dataInstances type), ("parts", Json.arr (← (← typeParts type).mapM typeJson))]
+  if let some target ← unfoldDefinition? type then return ("target", ← typeJson target) :: common
   let some (.inductInfo info) := type.getAppFn.constName?.bind env.find? | return common
   if isPrimitive info.name then return common
   return common ++ [

@@ -18,8 +18,6 @@ def comparison? (p : Expr) : MetaM (Option (Bool × Expr × Expr)) := do
   | LE.le type _ a b => ordered type false a b
   | GT.gt type _ a b => ordered type true b a
   | GE.ge type _ a b => ordered type false b a
-  | Nat.lt a b => return some (true, a, b)
-  | Nat.le a b => return some (false, a, b)
   | _ => return none
 
 def sides (kind : String) (left right : Expr) : ExtractM (Option Json) :=
@@ -50,6 +48,11 @@ def opposite? (p : Expr) : MetaM (Option Expr) := do
 
 def premiseJson (id : String) (p : Expr) : ExtractM Json := do
   let p := tidy (← instantiateMVars p)
+  -- Only the notation has a `Decidable` instance.
+  let p ← match_expr p with
+    | Nat.le a b => mkLE a b
+    | Nat.lt a b => mkLT a b
+    | _ => pure p
   let shape ← shape? p
   let decision ← decisionFields p
   let isArithmetic := (← comparison? (p.not?.getD p)).isSome

@@ -172,9 +172,10 @@ def propositionRules (args : Array Expr) (p : Expr) : ExtractM (Array Json) := d
 def functionRules (args : Array Expr) (p : Expr) : ExtractM (Array Json) := do
   let some (_, call, result) := p.eq? | throwError "`{p}` is not an equation"
   let unproved (binders : Array Expr) := ruleJson { name := "", binders, conclusion := args, proof := none }
-  -- Its definition goes through an accumulator, which cannot be run backwards.
-  if call.isAppOfArity ``List.reverse 2 && call.appArg!.isMVar then
-    call.appArg!.mvarId!.assign (.app call.appFn! result)
+  if let some lemma := call.getAppFn.constName?.bind (inverses.lookup ·) then
+    let (_, _, equation) ← forallMetaTelescope (← getConstInfo lemma).type
+    assignArguments call equation.appFn!.appArg!
+    unless ← isDefEq result equation.appArg! do throwError "`{lemma}` does not apply"
     return #[← unproved #[]]
   caseRules call fun body => do
     if result.isMVar && ![``ite, ``cond].any body.isAppOf then

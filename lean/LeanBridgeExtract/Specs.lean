@@ -42,8 +42,10 @@ def elaborateSpec (spec : Spec) : TermElabM Expr := Term.withoutErrToSorry do
 
 /-- Types that the text leaves open become type parameters. -/
 def generalise (e : Expr) (allowed : Bool) : TermElabM Expr := do
+  let types ← (#[e] ++ (← getMVars e).map Expr.mvar).mapM fun e => do instantiateMVars (← inferType e)
   for level in (collectLevelMVars {} e).result do
-    discard <| isLevelDefEq (.mvar level) .zero
+    let isWholeSort := types.any fun type => (type.find? (· == Expr.sort (.mvar level))).isSome
+    discard <| isLevelDefEq (.mvar level) (if isWholeSort then .one else .zero)
   for unknown in ← getMVars e do
     let type ← whnfD (← instantiateMVars (← unknown.getType))
     unless allowed && type.isSort do

@@ -78,11 +78,18 @@ partial def exposeFunction (e : Expr) : MetaM Expr := do
     exposeFunction unfolded.headBeta
   else return e
 
+/-- The equations in the runtime that stand in for the definitions of these functions. -/
+def inverses : List (Name × Name) := [
+  (``List.reverse, `reverse), (``Array.append, `arrayAppend), (``Array.push, `arrayPush),
+  (``String.ofList, `stringOfList), (``String.toList, `stringToList), (``String.length, `stringLength),
+  (``String.append, `stringAppend)].map fun (function, lemma) => (function, `LeanBridge.Inverse ++ lemma)
+
 /-- Functions of Lean's own library that are worth running backwards. -/
 def isUnfoldable (e : Expr) : MetaM Bool := do
   if ← isMatcherApp e then return true
   let some name := e.getAppFn.constName? | return false
   let env ← getEnv
+  if (inverses.lookup name).isSome then return true
   let some (.defnInfo _) := env.find? name | return false
   if env.isProjectionFn name then return false
   if !isFromLeanItself env name then return true
@@ -100,10 +107,14 @@ mutual
 partial def typeJson (type : Expr) : ExtractM Json := do
   let type := (← instantiateMVars type).headBeta.cleanupAnnotations
   if ← isStaticType type <||> isProp type then return obj [("code", toJson (← code type))]
-  let unfolded ← whnfD type
-  let split ← if unfolded.getAppFn.isConst then splitApplication unfolded else splitWhole unfolded
-  let id ← register split.head split.args.size .data
-  return obj [("code", toJson (← code type)), ("id", id), ("args", .arr (← split.args.mapM termJson))]
+  let entry (form : Expr) : ExtractM (List (String × Json)) := do
+    let split ← if form.getAppFn.isConst then splitApplication form else splitWhole form
+    let id ← register split.head split.args.size .data
+    return [("code", toJson (← code type)), ("id", id), ("args", .arr (← split.args.mapM termJson))]
+  let (visible, unfolded) := (← whnfR type, ← whnfD type)
+  let isAlias := visible != unfolded && visible.getAppFn.isConst
+  let alias ← if isAlias then pure [("alias", obj (← entry visible))] else pure []
+  return obj (alias ++ (← entry unfolded))
 
 /-- A constructor applied to its fields, where it can stand in a pattern. -/
 partial def constructorJson? (e : Expr) : ExtractM (Option (List (String × Json))) := do

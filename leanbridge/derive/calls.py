@@ -18,6 +18,9 @@ from leanbridge.ir.code import Code, cat, fresh_name, hint_of
 from leanbridge.ir.model import Argument, Atom, Extract, Premise
 from leanbridge.ir.terms import Term, Var, pattern_variables
 
+BACKWARDS_COST = 2.0
+"""Relations are written so that steps end; undoing them often does not."""
+
 
 def calls(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
     planner = task.planner
@@ -42,9 +45,9 @@ def calls(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[M
         )
         if not is_element:
             yield Move(0, partial(invoke, task, [premise], atom, mode, 0))
-        if planner.shapes.narrows(atom, progress.knows) and not planner.shapes.is_input_driven(
-            mode
-        ):
+        is_graph = planner.extract.relations[atom.relation].kind == "graph"
+        is_decided = planner.shapes.is_input_driven(mode) and not is_graph
+        if planner.shapes.narrows(atom, progress.knows) and not is_decided:
             groups.append([premise])
     for variable in progress.open_variables():
         sharing = [p for p, atom in callable_ if planner.shapes.takes_apart(atom, variable)]
@@ -128,6 +131,8 @@ def invoke(
     cost += is_filter * FILTER_COST[inputs] * (EQUATION_FACTOR if is_recursive else 1)
     if outlook.spread == Spread.UNBOUNDED:
         cost += _unbounded_cost(task, progress, premises, wanted)
+    if task.exhaustive and _runs_against_the_arguments(mode, atom):
+        cost += BACKWARDS_COST
     has_proofs = progress.extract.relations[mode.relation].has_proofs
     proof = premises[0].name if len(premises) == 1 and has_proofs else fresh_name("h")
     progress.add(
@@ -144,6 +149,15 @@ def invoke(
     progress.receive(wanted, receivers, max(inputs, outlook.spread))
     if outlook.is_recursive_call:
         progress.late |= pattern_variables(wanted)
+
+
+def _runs_against_the_arguments(mode: Mode, atom: Atom) -> bool:
+    """Whether it finds a value from a later one of the same type, as when undoing a step."""
+    return any(
+        later not in mode.outputs and atom.args[later].type == atom.args[output].type
+        for output in mode.outputs
+        for later in range(output + 1, len(atom.args))
+    )
 
 
 def _unbounded_cost(

@@ -11,6 +11,7 @@ from leanbridge.ir.terms import Type, Var, fresh
 
 ARBITRARY, ENUM, TO_VALUE = "Arbitrary", "Enum", "ToValue"
 EQUALITY, HASH, REPR = "DecidableEq", "Hashable", "Repr"
+CLASSES = (ARBITRARY, ENUM, TO_VALUE, EQUALITY, HASH, REPR)
 
 
 class DataTypes:
@@ -24,6 +25,8 @@ class DataTypes:
         return self._extract.types[type.id]
 
     def fields(self, id: int) -> list[Type]:
+        if target := self._extract.types[id].target:
+            return [target]
         return [v.type for rule in self._extract.types[id].shape.rules for v in _fields(rule)]
 
     @cached_property
@@ -78,6 +81,7 @@ class DataTypes:
 
     def supports(self, cls: str, type: Type) -> bool:
         """Whether the instance exists, can be derived, or can be asked of the caller."""
+        type = type.alias or type
         if type.id is None:
             return False
         key = (cls, type.id)
@@ -92,6 +96,8 @@ class DataTypes:
         data = self[type]
         if self.has(cls, id):
             return all(self.supports(*part) for part in self.parts(cls, type))
+        if data.target:
+            return self.supports(cls, data.target)
         if data.kind != "data" or any(rule.problem for rule in data.shape.rules):
             return data.kind == "variable"
         if cls == REPR:

@@ -106,7 +106,7 @@ def facts(forms: Iterable[Linear], extract: Extract) -> list[Linear]:
         divisor = rest[0].constant if rest and not rest[0].terms else 0
         if unknown.op == "sub":
             found += [whole - first + rest[0], first - whole]
-        elif unknown.op == "abs":
+        elif unknown.op == "abs" or (unknown.op == "mul" and first == rest[0]):
             found += [whole - first, whole + first]
         elif unknown.op == "div" and divisor > 0:
             found += [

@@ -15,7 +15,7 @@ from leanbridge.derive.plan import (
 from leanbridge.derive.progress import Progress
 from leanbridge.derive.task import BLIND_DRAW_COST, CALL_COST, GUESS_COST, Move, Task
 from leanbridge.ir.model import Extract, Premise
-from leanbridge.ir.terms import Call, Term, Var, fresh
+from leanbridge.ir.terms import Call, Ctor, Term, Var, fresh
 
 
 def _runs_backwards(extract: Extract, term: Term) -> bool:
@@ -27,7 +27,7 @@ def _runs_backwards(extract: Extract, term: Term) -> bool:
 
 
 def inversions(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[Move]:
-    """`f xs = v` with `v` known becomes a call to the graph of `f`."""
+    """`f xs = v`, with `v` known or a pattern, becomes a call to the graph of `f`."""
 
     def make(premise: Premise, call: Call, result: Term, progress: Progress) -> None:
         progress.imply([premise])
@@ -38,8 +38,8 @@ def inversions(task: Task, progress: Progress, premises: list[Premise]) -> Itera
     for premise in premises:
         if (shape := premise.shape) and shape.kind == "equal" and not premise.atom:
             for call, result in ((shape.left, shape.right), (shape.right, shape.left)):
-                if _runs_backwards(progress.extract, call) and progress.knows(result):
-                    assert isinstance(call, Call)
+                is_wanted = progress.knows(result) or isinstance(result, Ctor)
+                if isinstance(call, Call) and _runs_backwards(progress.extract, call) and is_wanted:
                     yield Move(CALL_COST, partial(make, premise, call, result))
 
 

@@ -23,6 +23,7 @@ def with_piecewise_results(rule: Rule, mode: Mode, extract: Extract, shapes: Sha
             isinstance(call, Call)
             and call.graph is not None
             and not call.code.uses <= given
+            and not extract.relations[call.graph].problem
             and not shapes.is_recursive(call.graph)
             and all(extract.kind_of(term.type) in NUMERIC for term in (call, *call.args))
         ):

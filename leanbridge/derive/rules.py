@@ -39,7 +39,9 @@ UNIFICATION_COST = 3.0
 def plan_mode(planner: "Planner", mode: Mode) -> Plan:
     relation = planner.extract.relations[mode.relation]
     if relation.problem:
-        raise Underivable(relation.problem, "", f"`{relation.label}`", relation.position)
+        # A connective is part of a rule, which its caller will name.
+        where = "" if relation.kind == "connective" else f"`{relation.label}`"
+        raise Underivable(relation.problem, "", where, relation.position)
     return _ModePlanner(planner, mode, relation).plan()
 
 

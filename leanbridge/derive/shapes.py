@@ -112,8 +112,12 @@ class Shapes:
     def narrows(self, atom: Atom, is_known: Callable[[Term], bool]) -> bool:
         """Whether the premise fixes part of the value that the relation is about."""
         unknown = {i: arg for i, arg in enumerate(atom.args) if not is_known(arg)}
+        result = (
+            len(atom.args) - 1 if self._extract.relations[atom.relation].kind == "graph" else None
+        )
         return len(set(unknown.values())) < len(unknown) or any(
-            pattern_parts(arg) and self._is_about(atom.relation, i) for i, arg in unknown.items()
+            pattern_parts(arg) and (i == result or self._is_about(atom.relation, i))
+            for i, arg in unknown.items()
         )
 
     def _is_about(self, id: int, index: int) -> bool:

@@ -187,8 +187,8 @@ class _Clause:
         ):
             self.goals.append(apply(".equal", self.term(shape.left), self.term(shape.right)))
         else:
-            self.emitter.decide(self.program.unit, premise)
-            test = cat("if ", premise.code, " then Option.some (", _NOTHING, ") else Option.none")
+            condition = self.emitter.decide(self.program.unit, premise)
+            test = cat("if ", condition, " then Option.some (", _NOTHING, ") else Option.none")
             self.run(premise.code, test, _NOTHING, premise.atom if can_call else None, [])
         return []
 

@@ -56,6 +56,31 @@ def instance(emitter: "Emitter", unit: Unit, cls: str, id: int) -> None:
         unit.body = apply(".of", call, *recursive) if cls == ARBITRARY else apply(".ofRules", call)
 
 
+def bridge(emitter: "Emitter", unit: Unit, cls: str, id: int) -> None:
+    """Instance search does not look behind a type that a `def` names."""
+    declare(emitter, unit, id, "{}")
+    (target,) = emitter.types.fields(id)
+    emitter.instance(unit, cls, target)
+    unit.keyword, unit.name = "instance", ""
+    unit.result = apply(class_name(cls), emitter.types.whole(id).code)
+    unit.body = apply("inferInstanceAs", apply(class_name(cls), target.code))
+
+
+def assumption(emitter: "Emitter", cls: str, type: Type) -> Code:
+    """The instance for a type variable; for a family such as `β a`, at every index."""
+    shape = emitter.types[type].shape
+    indices = {
+        a.variable.name: Code(f"index{i}") for i, a in enumerate(shape.args) if a.role == "data"
+    }
+    bound = [
+        cat("(", indices[v.name], " : ", v.type.code, ") → ")
+        for v in shape.variables
+        if v.name in indices
+    ]
+    general = cat(*bound, apply(class_name(cls), shape.code)).substitute(indices)
+    return shape.at(type.args).code(general)
+
+
 def constructors(data: DataType) -> Iterator[tuple[Layout, list[tuple[Field, Var | None]]]]:
     """Each constructor's fields, with a fresh variable for those that are not proofs."""
     for layout, rule in zip(data.layouts, data.shape.rules, strict=True):
@@ -98,13 +123,7 @@ def _fold(
     method = "LeanBridge.toValue" if cls == TO_VALUE else "hash"
     value = fresh("value", types.whole(id))
     unit.keyword = "partial def" if types.is_recursive(id) else "def"
-    unit.binders = join(
-        " ",
-        [
-            *[unit.binders] * bool(data.shape.args),
-            cat("(", value.code, " : ", value.type.code, ")"),
-        ],
-    )
+    unit.last_binder = cat("(", value.code, " : ", value.type.code, ")")
 
     def is_ours(type: Type) -> bool:
         return type.id in types.group(id) and not types.has(cls, type.id)

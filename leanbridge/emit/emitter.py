@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from leanbridge.derive.backends import Backend, Group
-from leanbridge.derive.datatypes import ARBITRARY, ENUM, EQUALITY, HASH, REPR, TO_VALUE
+from leanbridge.derive.datatypes import CLASSES, EQUALITY
 from leanbridge.derive.plan import Invoke, Mode, Plan, Refill, Refute, Spread, Underivable
 from leanbridge.derive.planner import Planner
 from leanbridge.emit import (
@@ -93,6 +93,7 @@ class Emitter:
 
     def instance(self, user: Unit, cls: str, type: Type) -> None:
         """Makes sure that Lean will find the instance of `cls` for `type`."""
+        type = type.alias or type
         if type.id is None or not self.types.supports(cls, type):
             raise Underivable(
                 f"`{type.code.render()}` has no `{cls}` instance, and none can be derived",
@@ -104,18 +105,22 @@ class Emitter:
             for part in self.types.parts(cls, type):
                 self.instance(user, *part)
         elif self.types[type].kind == "variable":
-            user.assumptions[apply(data.class_name(cls), type.code)] = None
+            user.assumptions[data.assumption(self, cls, type)] = None
         else:
             self.use(user, (cls, type.id), type.args)
 
-    def decide(self, user: Unit, premise: Premise) -> None:
-        """Makes sure that Lean will find the premise decidable."""
+    def decide(self, user: Unit, premise: Premise) -> Code:
+        """The premise in a form that Lean will find decidable."""
         assert premise.needs
         for type in premise.needs.equalities:
             self.instance(user, EQUALITY, type)
         for atom in premise.needs.relations:
             self.use(user, ("decidable", Mode(atom.relation)), atom.args)
         user.assumptions |= dict.fromkeys(premise.needs.assumptions)
+        if not premise.needs.by_cases:
+            return premise.code
+        decision = Code("by first | infer_instance | (split <;> infer_instance)")
+        return apply("LeanBridge.Decided", premise.code, decision)
 
     def closure(self, roots: Iterable[Unit]) -> dict[Key, Unit]:
         """The units with all that they use. Raises `Underivable` if one of those cannot be had."""
@@ -155,8 +160,9 @@ class Emitter:
             EQUALITY: equality.instance,
         }
         try:
-            if kind in (ARBITRARY, ENUM, TO_VALUE, HASH, REPR):
-                assert isinstance(subject, int)
+            if kind in CLASSES and isinstance(subject, int) and self.extract.types[subject].target:
+                data.bridge(self, unit, str(kind), subject)
+            elif kind in CLASSES and isinstance(subject, int) and kind != EQUALITY:
                 data.instance(self, unit, str(kind), subject)
             else:
                 builders[kind](self, unit, subject)

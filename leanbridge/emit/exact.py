@@ -1,9 +1,20 @@
 """Decision procedures: a structurally recursive function, and a proof that it misses nothing."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from leanbridge.derive.plan import Compute, Invoke, Member, Mode, Plan, Require, RulePlan, Step
+from leanbridge.derive.plan import (
+    Compute,
+    Invoke,
+    Match,
+    Member,
+    Mode,
+    Plan,
+    Require,
+    RulePlan,
+    Step,
+)
 from leanbridge.emit.branches import Leaf, branch, paths
 from leanbridge.emit.functions import declare, describe
 from leanbridge.emit.naming import localised
@@ -125,10 +136,24 @@ def _proof(
         lemmas.append(Code(".done"))
     mode, unfolding = writer.plan.mode, Code("")
     principal = writer.group.principals[mode] if writer.group.is_recursive else None
-    if principal is not None and _pattern(leaf.rule.rule.conclusion[principal]) == "_":
-        # A recursive function does not unfold by itself until its argument is a constructor.
+    if principal is not None and not _unfolds_by_itself(writer.plan, principal):
         unfolding = cat("unfold ", writer.emitter.use(writer.unit, ("exact", mode), None), "; ")
     return unfolding, join(" <| ", lemmas)
+
+
+@lru_cache(maxsize=1)
+def _unfolds_by_itself(plan: Plan, principal: int) -> bool:
+    """Lean unfolds a recursive function only if every `match` on its shrinking argument reduces."""
+    argument = plan.relation.variables[principal]
+    return len(branch(plan.rules)) == 1 and not any(
+        _pattern(other.rule.conclusion[principal]) == "_"
+        or any(
+            isinstance(step, Match)
+            and step.subjects[-1].name in {argument.name, *other.parts_of(argument)}
+            for step in other.steps[1:]
+        )
+        for other in plan.rules
+    )
 
 
 def _lemma(

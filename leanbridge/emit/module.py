@@ -43,10 +43,8 @@ def module(
 ) -> tuple[str, Listing]:
     """The derived module's header, and its commands with lines counted from the top."""
     if is_module:
-        imports = (
-            f"module\n\npublic import {source}\nimport all {source}\npublic import {runtime}\n\n"
-            "public section\n\n"
-        )
+        lines = [f"public import {source}", f"import all {source}", f"public import {runtime}"]
+        imports = "module\n\n" + "\n".join(lines) + "\n\npublic section\n\n"
     else:
         imports = f"import {source}\nimport {runtime}\n\n" + _aliases(private_names)
     listing = commands(

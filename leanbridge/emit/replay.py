@@ -66,8 +66,7 @@ def _rule(
             )
             child += 1
         else:
-            emitter.decide(unit, premise)
-            step = apply(".require", premise.code)
+            step = apply(".require", emitter.decide(unit, premise))
         lines.append(continued(step, premise.name))
     return join(
         "\n", [*lines, apply(".done", substituting([e.name for e in equations], rule.proof))]

@@ -133,8 +133,8 @@ class Writer:
         """The step's code, and the steps that it leaves to do."""
         match step:
             case Require(premise):
-                self.emitter.decide(self.unit, premise)
-                return continued(apply(".require", premise.code), premise.name), rest
+                test = self.emitter.decide(self.unit, premise)
+                return continued(apply(".require", test), premise.name), rest
             case Compute(value, target, proof):
                 return continued(apply(".compute", typed(value)), target.code, proof), rest
             case Solve(target, value):
@@ -288,11 +288,9 @@ class GeneratorWriter(Writer):
             return super().line(rule, step, rest)
         proof = Code.variable(fresh_name("h"))
         for test, part in zip(tests, projections(proof, len(tests)), strict=True):
-            self.emitter.decide(self.unit, test)
             self.aliases[test.name] = part
-        conditions = (
-            join(" ∧ ", (test.code.atomic() for test in tests)) if tests[1:] else tests[0].code
-        )
+        codes = [self.emitter.decide(self.unit, test) for test in tests]
+        conditions = join(" ∧ ", (code.atomic() for code in codes)) if codes[1:] else codes[0]
         passing = cat(
             apply(".suchThat", self.source(step)),
             " fun ",

@@ -15,6 +15,7 @@ _UNMARKED = str.maketrans("", "", SCOPE_START + SCOPE_END)
 _HOLE_OR_SCOPE = re.compile("\x01([^\x02]*)\x02|([\x0e\x0f])")
 _HOLE = re.compile("\x01([^\x02]*)\x02")
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
+_PLAIN = re.compile(r"""(\w|#?[(\[{⟨]|\.(?=\D))[\w.'?]*|"[^"\\]*"|'.'""")
 _serial = count()
 
 
@@ -55,8 +56,12 @@ class Code:
 
     def render(self, names: Mapping[str, str] | None = None) -> str:
         """The text, with each variable under its name in `names` or else the user's."""
-        text = _HOLE.sub(lambda m: (names or {}).get(m[1]) or hint_of(m[1]), self.text)
-        return text.translate(_UNMARKED)
+        chosen = dict(names or {})
+        for hole in self.holes:
+            if hole not in chosen:
+                primes = sum(name.rstrip("'") == hint_of(hole) for name in chosen.values())
+                chosen[hole] = hint_of(hole) + "'" * primes
+        return _HOLE.sub(lambda m: chosen[m[1]], self.text).translate(_UNMARKED)
 
     def atomic(self) -> "Code":
         """In parentheses, unless it can stand as an argument as it is."""
@@ -93,14 +98,13 @@ def fresh_name(hint: str) -> str:
 
 
 def _is_atomic(text: str) -> bool:
-    if text[:1] in "-!¬@~↑":
-        return False
-    if '"' in text or "'" in _HOLE.sub("", text) or "«" in text:
+    """A name or number, or one bracketed whole, with any projections. Users have their own notation."""
+    text = _HOLE.sub("x", text)
+    if any(quote in text for quote in "\"'«"):
         # Brackets may stand inside a literal or a name, so they cannot be counted.
-        return " " not in text
-    depth = 0
+        return _PLAIN.fullmatch(text) is not None
+    depth, outside = 0, ""
     for character in text:
+        outside += character if depth == 0 else ""
         depth += (character in _OPENING) - (character in _CLOSING)
-        if depth == 0 and character in " \n":
-            return False
-    return True
+    return _PLAIN.fullmatch(outside) is not None

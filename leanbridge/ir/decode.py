@@ -60,7 +60,10 @@ class _Decoder:
         return Code(text, frozenset(uses), frozenset(names))
 
     def type(self, json: Json) -> Type:
-        return Type(self.code(json["code"]), json.get("id"), self.terms(json.get("args", ())))
+        alias = self.type(json["alias"]) if "alias" in json else None
+        return Type(
+            self.code(json["code"]), json.get("id"), self.terms(json.get("args", ())), alias
+        )
 
     def terms(self, json: list[Json]) -> tuple[Term, ...]:
         return tuple(map(self.term, json))
@@ -91,11 +94,12 @@ class _Decoder:
     def atom(self, json: Json) -> Atom:
         return Atom(json["id"], self.terms(json["args"]))
 
-    def needs(self, json: list[Json]) -> Needs:
+    def needs(self, json: list[Json], *, by_cases: bool) -> Needs:
         return Needs(
             tuple(self.type(need["equality"]) for need in json if "equality" in need),
             tuple(self.atom(need["relation"]) for need in json if "relation" in need),
             tuple(self.code(need["assumption"]) for need in json if "assumption" in need),
+            by_cases,
         )
 
     def premise(self, json: Json) -> Premise:
@@ -103,7 +107,7 @@ class _Decoder:
         return Premise(
             json["id"],
             self.code(json["code"]),
-            self.needs(json["needs"]) if "needs" in json else None,
+            self.needs(json["needs"], by_cases="byCases" in json) if "needs" in json else None,
             shape and Shape(shape["kind"], self.term(shape["left"]), self.term(shape["right"])),
             json["call"] and self.atom(json["call"]),
             json["opposite"] and self.atom(json["opposite"]),
@@ -155,6 +159,7 @@ class _Decoder:
             json.get("record", False),
             json.get("nested", False),
             tuple(map(self.code, json.get("family", ()))),
+            self.type(json["target"]) if "target" in json else None,
         )
 
     def declaration(self, json: Json) -> Declaration:

@@ -48,6 +48,8 @@ class Needs:
     relations: tuple[Atom, ...] = ()
     assumptions: tuple[Code, ...] = ()
     """Instances about a type variable, which become arguments of the derived code."""
+    by_cases: bool = False
+    """It is a `match`, and has an instance only case by case."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class Premise:
                 tuple(map(by.type, needs.equalities)),
                 tuple(atom.substitute(by) for atom in needs.relations),
                 tuple(map(by.code, needs.assumptions)),
+                needs.by_cases,
             ),
             shape=shape and Shape(shape.kind, by.term(shape.left), by.term(shape.right)),
             atom=self.atom and self.atom.substitute(by),
@@ -234,6 +237,8 @@ class DataType:
     is_nested: bool
     family: tuple[Code, ...]
     """The types that were declared together with it."""
+    target: Type | None
+    """What it stands for, if it is a `def`."""
 
 
 @dataclass(frozen=True)

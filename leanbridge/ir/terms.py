@@ -13,6 +13,8 @@ class Type:
     id: int | None = None
     """Its entry among the data types. Sorts and classes have none."""
     args: tuple["Term", ...] = ()
+    alias: "Type | None" = None
+    """The `def` through which it is named here, which has instances of its own."""
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,8 @@ class Substitution:
     def type(self, type: Type) -> Type:
         if type.code.uses.isdisjoint(self.codes):
             return type
-        return Type(self.code(type.code), type.id, self.each(type.args))
+        alias = type.alias and self.type(type.alias)
+        return Type(self.code(type.code), type.id, self.each(type.args), alias)
 
     def each(self, terms: Iterable[Term]) -> tuple[Term, ...]:
         return tuple(self.term(term) for term in terms)
