@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 
-from leanbridge.ir.code import Code, cat, fresh_name, hint_of, join
+from leanbridge.ir.code import Code, apply, cat, fresh_name, hint_of, join
 from leanbridge.ir.model import (
     RULE_SEPARATOR,
     Argument,
@@ -31,8 +31,11 @@ MAX_VARIANTS = 6
 """Of the same relations. Each variant's rules suggest more, without end."""
 
 
-def equation(left: Term, right: Term, *, hint: bool = False) -> Premise:
+def equation(left: Term, right: Term, *, hint: bool = False, spelled_out: bool = False) -> Premise:
+    """It is `spelled_out` with its type where the sides may know that type by different names."""
     code = cat(typed(left), " = ", right.code.atomic())
+    if spelled_out:
+        code = apply("@Eq", left.type.code, left.code, right.code)
     return Premise(
         fresh_name("e"), code, Needs((left.type,)), Shape("equal", left, right), hint=hint
     )

@@ -137,7 +137,7 @@ class Progress:
             ):
                 parts, receivers, pattern = (), [], term
             case _:
-                same = equation(term, value)
+                same = equation(term, value, spelled_out=self.extract.has_alias(term.type))
                 self.pending.append(same)
                 self.casts.append(same.name)
                 return

@@ -98,7 +98,7 @@ def fresh_name(hint: str) -> str:
 
 
 def _is_atomic(text: str) -> bool:
-    """A name or number, or one bracketed whole, with any projections. Users have their own notation."""
+    """A name, a number or one bracketed whole, with any projections. All else may be notation."""
     text = _HOLE.sub("x", text)
     if any(quote in text for quote in "\"'«"):
         # Brackets may stand inside a literal or a name, so they cannot be counted.

@@ -308,5 +308,9 @@ class Extract:
         id = pattern.type.id
         return len(self.types[id].layouts) if isinstance(pattern, Ctor) and id is not None else 2
 
+    def has_alias(self, type: Type) -> bool:
+        """Whether some `def` is another name for the type."""
+        return any(data.target and data.target.id == type.id for data in self.types.values())
+
     def kind_of(self, type: Type) -> str:
         return "large" if type.id is None else self.types[type.id].kind
