@@ -101,6 +101,6 @@ def test_a_type_is_inferred(file):
 
 
 def test_running_out_of_fuel_is_said(file):
-    found = file.enumerate("∃ n : Nat, n * n = 2", fuel=1000)
+    found = file.enumerate("∃ n : Nat, n * n % 4 = 2", fuel=1000)
     assert (found.values, found.exhausted) == ((), False)
     assert "--fuel" in found.note

@@ -39,7 +39,7 @@ def test_enumerate_as_json_with_a_negative_argument(source):
 
 @pytest.mark.parametrize(
     ("prop", "verdict", "status"),
-    [("Small 2", "holds", 0), ("Small 3", "fails", 1), ("∃ n : Nat, n * n = 2", "unknown", 1)],
+    [("Small 2", "holds", 0), ("Small 3", "fails", 1), ("∃ n : Nat, n * n % 4 = 2", "unknown", 1)],
 )
 def test_check_as_json(source, prop, verdict, status):
     result = run("check", source, "Small 0", prop, "--fuel", 1000, "-f", "json")
