@@ -6,6 +6,7 @@ DEFAULT_FUEL = 5_000_000
 """The steps of one search: a few seconds' work."""
 DEFAULT_SECONDS = 600
 
+MAX_SECONDS = 1_000_000
 MAX_SIZE = 100_000
 MAX_SEED = 2**64 - 1
 MAX_WEIGHT = 100

@@ -36,8 +36,6 @@ structure Menu where
   width : UInt32
   /-- Spending more makes the value no larger: the input bounds it, or the rules only move on. -/
   bounded : Bool
-  /-- No rule has weight 0. -/
-  whole : Bool
   deriving Inhabited
 
 namespace Menu
@@ -52,22 +50,24 @@ def shuffled (entries : Array UInt32) (row : Nat) : Array UInt32 := Id.run do
     entries := entries.swapIfInBounds i (i + r.toNat % (entries.size - i))
   return entries
 
-/-- A rule of weight `n` stands on the menu `n` times; rules past the `weights` have weight 1. -/
+/-- A rule of weight `n` stands on the menu `n` times, and one of weight 0 last among its like. -/
 def of (rules : List (String × Growth)) (weights : List Nat := []) (bounded := false) : Menu := Id.run do
-  let entries := rules.toArray.zipIdx.flatMap fun ((_, growth), i) =>
-    .replicate (weights.getD i 1) (4 * i.toUInt32 + growth.code)
-  let those (growth : Growth) := entries.filter (· &&& 3 == growth.code)
-  let (stops, shrinks, grows) := (those .stops, those .shrinks, those .grows)
+  let listed (copies : Nat → Nat) := rules.toArray.zipIdx.flatMap fun ((_, growth), i) =>
+    Array.replicate (copies (weights.getD i 1)) (4 * i.toUInt32 + growth.code)
+  let (usual, reserve) := (listed id, listed (1 - ·))
+  let entries := usual ++ reserve
+  let order (kinds : List Growth) (row : Nat) :=
+    let those (entries : Array UInt32) := entries.filter fun entry => kinds.any (·.code == entry &&& 3)
+    shuffled (those usual) row ++ those reserve
   let rows := max 60 (2 * entries.size)
   let mut table := #[]
   for row in [0:rows] do
-    table := (table ++ shuffled (shrinks ++ grows) row ++ shuffled stops row).push endOfRow
+    table := (table ++ order [.shrinks, .grows] row ++ order [.stops] row).push endOfRow
   for row in [0:rows] do
-    table := (table ++ shuffled stops row ++ shuffled shrinks row ++ shuffled grows row).push endOfRow
+    table := (table ++ order [.stops] row ++ order [.shrinks] row ++ order [.grows] row).push endOfRow
   return {
-    names := rules.toArray.map (·.1), table := (table ++ stops).push endOfRow
-    rows := rows.toUInt32, width := entries.size.toUInt32 + 1, bounded
-    whole := weights.all (· > 0) }
+    names := rules.toArray.map (·.1), table := (table ++ order [.stops] 0).push endOfRow
+    rows := rows.toUInt32, width := entries.size.toUInt32 + 1, bounded }
 
 @[inline] def entry (menu : Menu) (cursor : UInt32) : UInt32 := menu.table.getD cursor.toNat endOfRow
 
@@ -92,9 +92,10 @@ def State.enter (s : State) : State := { s with seed := nextSeed s.seed, goals :
 @[inline] def State.affords (s : State) (entry : UInt32) : Bool :=
   entry &&& 3 != 2 || s.size > 0 || (s.patience > 0 && s.size > -s.overdraft)
 
-/-- Past the budget, a rule that grows is paid for with overdraft and patience. -/
+/-- A rule pays for its first recursive premise; past the budget, with overdraft and patience. -/
 def State.charge (s : State) (entry : UInt32) : State :=
-  if s.size > 0 then { s with size := s.size - 1 }
+  if entry &&& 3 == 0 then s
+  else if s.size > 0 then { s with size := s.size - 1 }
   else if entry &&& 3 == 2 then { s with size := s.size - 1, patience := s.patience - 1 }
   else s
 
@@ -122,7 +123,7 @@ def State.abandon (s : State) (size : Int32) (goal : UInt32) : State :=
   let entry := menu.entry cursor
   if entry == Menu.endOfRow || !s.affords entry then
     if s.seed == seed || s.exhaustive || s.patience == 0 || round == rounds then
-      .missed { s with exhaustive := s.exhaustive && entry == Menu.endOfRow && menu.whole }
+      .missed { s with exhaustive := s.exhaustive && entry == Menu.endOfRow }
     else
       let s := { s.enter with patience := s.patience - 1 }
       tryRules menu rule (menu.first s) (round + 1) s.seed s

@@ -84,5 +84,23 @@ theorem forall_zero {p : Nat → Prop} : ∀ i, i < 0 → p i := nofun
 theorem forall_succ {p : Nat → Prop} {n : Nat} (last : p n) (rest : ∀ i, i < n → p i) :
     ∀ i, i < n + 1 → p i := Nat.forall_lt_succ_right.mpr ⟨rest, last⟩
 
+/-- For such an order, `Pairwise` need only compare neighbours. -/
+class Transitive {α : Type} (r : α → α → Prop) : Prop where
+  chain {a b c : α} : r a b → r b c → r a c
+
+instance {α : Type} {r : α → α → Prop} [Trans r r r] : Transitive r := ⟨Trans.trans⟩
+instance : Transitive (α := Nat) (· > ·) := ⟨by omega⟩
+instance : Transitive (α := Nat) (· ≥ ·) := ⟨by omega⟩
+instance : Transitive (α := Int) (· > ·) := ⟨by omega⟩
+instance : Transitive (α := Int) (· ≥ ·) := ⟨by omega⟩
+
+theorem pairwise_nil {α : Type} {r : α → α → Prop} : [].Pairwise r := .nil
+
+theorem pairwise_one {α : Type} {r : α → α → Prop} {x : α} : [x].Pairwise r := List.pairwise_singleton r x
+
+theorem pairwise_cons {α : Type} {r : α → α → Prop} [Transitive r] {x y : α} {rest : List α} (first : r x y)
+    (later : (y :: rest).Pairwise r) : (x :: y :: rest).Pairwise r :=
+  .cons (List.forall_mem_cons.mpr ⟨first, fun _ h => Transitive.chain first (List.rel_of_pairwise_cons later h)⟩) later
+
 end LeanBridge.Rewrite
 end

@@ -77,11 +77,11 @@ def State.lend (s : State) (parts : UInt32) : State :=
 def State.settle (s : State) (size : Int32) (patience : UInt32) (before : Int32) : State :=
   { s with size := if before > 0 then max (size + s.size) 0 else before, patience := patience + s.patience }
 
-/-- The first of `parts` premises that share what is left of the size. -/
+/-- The first of `parts` premises that share what is left of the size. It pays for the next one. -/
 @[inline] def share (parts : UInt32) (premise : Gen α) : Gen α := fun s =>
-  let before := s.size
+  let before := if s.size > 0 then s.size - 1 else s.size
   let patience := s.patience
-  let s := s.lend parts
+  let s := { s with size := before }.lend parts
   let size := before - s.size
   let patience := patience - s.patience
   match premise s with
@@ -195,18 +195,24 @@ def once (premise : Search (PLift q)) (next : q → Search β) : Search β := fu
     cutOff := s.cutOff || inner.cutOff, incomplete := s.incomplete || inner.incomplete }
 
 /-- Decides a premise by a search of its own, which may take longer as the budget grows. -/
-def settle (premise : Search (PLift q)) (holds : q → Search β) (fails : Search β) : Search β :=
-  fun σ yield budget s =>
+def settle (premise : Search (PLift q)) (holds : q → Search β) (fails : Search β)
+    (undecided : Search β → Search β := id) : Search β := fun σ yield budget s =>
   let steps := min s.steps (premiseSteps * (budget.toUInt64 + 1))
   let (outcome, left) := premise.first steps
   let s := { s with steps := s.steps - (steps - left) }
   match outcome with
   | .ok h => holds h.down σ yield budget s
   | .error .exhausted => fails σ yield budget s
-  | .error .incomplete => { s with incomplete := true }
-  | .error _ => s.cut.step
+  | .error .incomplete => undecided (untrusted fail) σ yield budget s
+  | .error _ => undecided (fun _ _ _ s => s.cut.step) σ yield budget s
 
 def verify (premise : Search (PLift q)) (next : q → Search β) : Search β := settle premise next fail
+
+/-- `verify` for a premise that `others` follow: if it stays undecided, one of them may still fail. -/
+def verifyBefore (premise : Search (PLift q)) (others : List (Search Unit)) (next : q → Search β) : Search β :=
+  settle premise next fail fun undecided =>
+    others.foldr (init := undecided) fun other rest =>
+      settle (other.bind fun _ => proved trivial) (fun _ => rest) fail fun _ => rest
 
 /-- Goes on only if the search for a proof was exhausted. No proof of the negation comes of that. -/
 def refute (premise : Search (PLift q)) (next : Search β) : Search β := settle premise (fun _ => fail) next

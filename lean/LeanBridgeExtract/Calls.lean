@@ -61,6 +61,11 @@ partial def tidy (p : Expr) : Expr :=
   | .letE _ _ value body _ => tidy (body.instantiate1 value)
   | p => if p.isMData then tidy p else p
 
+def isOrderedList (p : Expr) : MetaM Bool := do
+  let_expr List.Pairwise type order _ := p | return false
+  unless ← isDefEq (← inferType type) (.sort .one) do return false
+  return (← trySynthInstance (mkApp2 (.const `LeanBridge.Rewrite.Transitive []) type order)) matches .some _
+
 /-- A relation with a name: an inductive one, a definition, or one behind notation such as `≤`. -/
 partial def namedCall? (p : Expr) : MetaM (Option (Split × Origin)) := do
   let p := tidy (← exposeFunction p)
@@ -68,6 +73,9 @@ partial def namedCall? (p : Expr) : MetaM (Option (Split × Origin)) := do
   if [``Eq, ``HEq, ``Not, ``Ne, ``Iff, ``ite, ``dite].contains name then return none
   match (← getEnv).find? name with
   | some (.inductInfo _) =>
+    if ← isOrderedList p then
+      let lemmas := [`pairwise_nil, `pairwise_one, `pairwise_cons].map (`LeanBridge.Rewrite ++ ·)
+      return some (← splitApplication p, .introductions lemmas)
     let split ← if [``And, ``Or, ``Exists].contains name then splitWhole p else splitApplication p
     return some (split, .constructors name)
   | some (.defnInfo _) =>

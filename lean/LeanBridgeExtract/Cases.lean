@@ -1,4 +1,5 @@
 import LeanBridgeExtract.Calls
+import LeanBridgeExtract.Instances
 
 /-! Taking variables apart. They are metavariables here, so refining one is assigning it. -/
 
@@ -45,7 +46,8 @@ partial def expandStructures (parts : Array Expr) : MetaM Unit := do
     let found ← IO.mkRef none
     forEachExpr' (← reduceFields part) fun e => do
       if let some (.mvar x) ← projected? e then
-        if let some ctor ← plainStructure? (← x.getType) then found.set (some (x, ctor.name))
+        if let some ctor ← plainStructure? (← x.getType) then
+          unless ← hasOwnProducer (← x.getType) do found.set (some (x, ctor.name))
       return (← found.get).isNone
     if let some (x, ctor) ← found.get then
       discard <| refineWith x ctor

@@ -19,6 +19,13 @@ def instanceAuthor? (goal : Expr) : ExtractM (Option String) := do
   if (← obstacleTo inst).isSome then return none
   author inst
 
+/-- Whether the user has said how to make values of `type`, which must then be made whole. -/
+def hasOwnProducer (type : Expr) : MetaM Bool :=
+  [`LeanBridge.Arbitrary, `LeanBridge.Enum].anyM fun cls => do
+    let .some inst ← (try trySynthInstance (.app (.const cls []) type) catch _ => pure .none) | return false
+    let some head := inst.getAppFn.constName? | return false
+    return (← author (.const head [])) == "user"
+
 def dataClasses : List Name :=
   [`LeanBridge.Arbitrary, `LeanBridge.Enum, `LeanBridge.ToValue, ``DecidableEq, ``Hashable, ``Repr]
 

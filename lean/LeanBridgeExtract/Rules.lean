@@ -108,7 +108,11 @@ def shortName (name : Name) : CoreM String := written (.mkSimple (privateToUserN
 def constructorRule (ctor : Name) (args : Array Expr) (p : Expr) : ExtractM Json := do
   let (_, fields, infos) ← openConstructor ctor p
   let info ← getConstInfoCtor ctor
-  let parameters ← forallBoundedTelescope info.type info.numParams fun xs _ => xs.mapM (·.fvarId!.getBinderInfo)
+  let parameters ← forallBoundedTelescope info.type info.numParams fun xs _ => do
+    -- An index that became a parameter has the user's name only here.
+    for x in xs, arg in p.getAppArgs do
+      if let .mvar unknown := arg then unknown.setUserName (← x.fvarId!.getUserName)
+    xs.mapM (·.fvarId!.getBinderInfo)
   let explicit := infos.all (·.isExplicit)
   let blanks := if explicit then parameters.countP (·.isExplicit) else info.numParams
   let type ← getConstInfoInduct info.induct
@@ -129,9 +133,9 @@ def dataRule (ctor : Name) (args : Array Expr) (type : Expr) : ExtractM Json := 
 
 def introductionRule (lemma : Name) (args : Array Expr) (p : Expr) : ExtractM Json := do
   let type ← inferType (← mkConstWithFreshMVarLevels lemma)
-  -- The last two binders belong to the `∀` that the lemma proves.
-  let (xs, infos, conclusion) ← openBinders type (type.getNumHeadForalls - 2)
-  unless ← isDefEq conclusion p do throwError "`{lemma}` does not apply"
+  -- The last binders may belong to a `∀` that the lemma proves.
+  let (xs, infos, conclusion) ← openBinders type (type.getNumHeadForalls - p.getNumHeadForalls)
+  unless ← isDefEq p conclusion do throwError "`{lemma}` does not apply"
   let premises := (xs.zip infos).filterMap fun (x, info) => if info.isExplicit then some x else none
   ruleJson {
     name := ← shortName lemma, binders := premises, conclusion := args

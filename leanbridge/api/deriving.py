@@ -29,7 +29,8 @@ def derive(
     made = memo.recall(memo.key(session.source, "derive", request, explain))
     if made is None:
         try:
-            made = _make(session, request, explain=explain)
+            new = set(request.specs) - set(recorded.specs if recorded else ())
+            made = _make(session, request, new, explain=explain)
         except RejectedSpec as error:
             if recorded and not any(error.text in spec for spec in specs):
                 raise InputError(
@@ -37,7 +38,8 @@ def derive(
                     "recorded specs."
                 ) from None
             raise
-        memo.remember(memo.key(session.source, "derive", request, explain), made)
+        if not any(entry["requested"] for entry in made["skipped"]):
+            memo.remember(memo.key(session.source, "derive", request, explain), made)
     skipped = tuple(Skipped(**entry) for entry in made["skipped"])
     runtime = made["runtime"] and Path(made["runtime"])
     files = [(Existing.read(runtime), sealed(runtime_text(), {}))] if runtime else []
@@ -70,10 +72,10 @@ def _merged(
     )
 
 
-def _make(session: Session, request: Request, *, explain: bool) -> dict[str, Any]:
+def _make(session: Session, request: Request, new: set[str], *, explain: bool) -> dict[str, Any]:
     session.start()
     from leanbridge.api.module import make_module
 
-    made = make_module(session, request, explain=explain)
+    made = make_module(session, request, new, explain=explain)
     runtime = session.load().runtime_copy
     return asdict(made) | {"runtime": runtime and str(runtime)}

@@ -6,12 +6,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from leanbridge.api import deriving, running
+from leanbridge.api.generated import Existing, Request
 from leanbridge.api.results import Derivation, Enumeration, Samples, Verdict
 from leanbridge.api.session import Progress, Session
 from leanbridge.bridge import Source
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError
-from leanbridge.limits import DEFAULT_COUNT, DEFAULT_FUEL, DEFAULT_SIZE, MAX_SEED, MAX_SIZE
+from leanbridge.limits import (
+    DEFAULT_COUNT,
+    DEFAULT_FUEL,
+    DEFAULT_SIZE,
+    MAX_SECONDS,
+    MAX_SEED,
+    MAX_SIZE,
+)
 
 if TYPE_CHECKING:
     from leanbridge.ir.model import Declaration
@@ -30,6 +38,8 @@ class LeanFile:
         time_limit: float | None = None,
         progress: Progress | None = None,
     ) -> None:
+        if time_limit is not None and not 0 < time_limit <= MAX_SECONDS:
+            raise InputError(f"the time limit must be above 0 and at most {MAX_SECONDS:,} seconds.")
         self._session = Session(Source.locate(Path(path)), time_limit, progress)
 
     def derive(
@@ -49,6 +59,10 @@ class LeanFile:
         return deriving.derive(
             self._session, _texts(specs), options, check=check, explain=explain, reset=reset
         )
+
+    def recorded_options(self) -> PlanOptions:
+        """The options with which the derived module was written; the defaults if there is none."""
+        return (Existing.read(self._session.source.derived_path).request or Request()).options
 
     def sample(
         self,

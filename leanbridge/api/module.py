@@ -1,6 +1,6 @@
 """The text of a file's derived module, elaborated by Lean before anyone writes it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import cast, get_args
@@ -45,7 +45,8 @@ def split_kind(spec: str) -> tuple[Kind | None, str]:
     return (cast(Kind, word), rest[0]) if rest and word in get_args(Kind) else (None, spec)
 
 
-def make_module(session: Session, request: Request, *, explain: bool) -> Made:
+def make_module(session: Session, request: Request, new: Collection[str], *, explain: bool) -> Made:
+    """`new` holds those of the request's specs that the module does not record yet."""
     specs = [
         {"text": text, "arguments": None, "produces": kind != "checker"}
         for kind, text in map(split_kind, request.specs)
@@ -68,11 +69,10 @@ def make_module(session: Session, request: Request, *, explain: bool) -> Made:
             # Nothing is hidden from an importing module, so the loaded file can stand in for it.
             listing = commands(units, f"Derived.{loaded.module}")
             diagnostics = session.worker.elaborate(listing.text)
-        # A spec that cannot be derived is reported now, and not again at every later run.
+        # A new spec that cannot be derived is reported now, and not again at every later run.
         failed = {s.spec for s in made.skipped} - {d.spec for d in made.derived}
-        kept = replace(
-            request, specs=tuple(s for s in request.specs if split_kind(s)[1] not in failed)
-        )
+        dropped = {spec for spec in new if split_kind(spec)[1] in failed}
+        kept = replace(request, specs=tuple(s for s in request.specs if s not in dropped))
         text = sealed(imports + listing.text, kept.record())
         return (
             replace(

@@ -65,22 +65,17 @@ def derive(
 ) -> int:
     """Write FILE's derived module: Foo.lean gives Foo/Derived.lean."""
     from leanbridge.cli import output
-    from leanbridge.errors import InputError
+    from leanbridge.errors import InputError, TimeLimitError
 
     results, status = [], 0
     for path in files:
         try:
             with _opened(path, options) as file:
+                chosen = plan_options(options, None if reset else file.recorded_options())
                 results.append(
-                    file.derive(
-                        specs,
-                        check=check,
-                        explain=explain,
-                        reset=reset,
-                        options=plan_options(options),
-                    )
+                    file.derive(specs, check=check, explain=explain, reset=reset, options=chosen)
                 )
-        except InputError as error:
+        except (InputError, TimeLimitError) as error:
             status = output.report_error(error)
     if results:
         output.derivations(results, options)

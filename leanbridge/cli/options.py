@@ -106,16 +106,17 @@ fuel = click.option(
 )
 
 
-def plan_options(common: dict[str, Any]) -> "PlanOptions | None":
-    """None if the user chose nothing, so that recorded choices stay."""
+def plan_options(common: dict[str, Any], recorded: "PlanOptions | None" = None) -> "PlanOptions":
+    """The user's choices, laid over the `recorded` ones."""
+    from dataclasses import replace
+
     from leanbridge.derive.options import PlanOptions
 
-    given = {
-        "scoring": common["score"],
-        "search_limit": common["search_limit"],
-        "weights": common["weight"],
-    }
-    chosen = {name: value for name, value in given.items() if value}
-    if common.get("only_needed"):
-        chosen["data_instances"] = False
-    return PlanOptions(**chosen) if chosen else None
+    before = recorded or PlanOptions()
+    return replace(
+        before,
+        scoring=common["score"] or before.scoring,
+        search_limit=common["search_limit"] or before.search_limit,
+        weights={**before.weights, **common["weight"]},
+        data_instances=before.data_instances and not common.get("only_needed"),
+    )

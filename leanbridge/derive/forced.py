@@ -140,6 +140,12 @@ def _check_by_rules(task: Task, progress: Progress, premise: Premise) -> None:
     cost += CALL_COST + task.planner.outlook(mode).cost
     if premise.atom:
         progress.add(Invoke(mode, atom, premise.name), cost, density)
+    elif not task.planner.can_exhaust(mode):
+        raise Underivable(
+            f"the premise `{premise.code.render()}` speaks of infinitely many values, so no "
+            "search can establish it",
+            "Bound them, as in `∀ i < n` or `∀ x ∈ xs`, or give it a `Decidable` instance.",
+        )
     else:
         progress.add(Refute(mode, atom), cost + UNPROVED_COST, density)
     progress.settle(premise)

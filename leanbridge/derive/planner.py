@@ -11,12 +11,7 @@ from leanbridge.derive.combine import Combiner
 from leanbridge.derive.datatypes import EQUALITY, DataTypes
 from leanbridge.derive.determinism import Determinism
 from leanbridge.derive.options import PlanOptions
-from leanbridge.derive.plan import (
-    Mode,
-    Plan,
-    Spread,
-    Underivable,
-)
+from leanbridge.derive.plan import Draw, Mode, Plan, Spread, Underivable
 from leanbridge.derive.progress import Progress
 from leanbridge.derive.refill import refill
 from leanbridge.derive.rules import plan_mode
@@ -161,6 +156,17 @@ class Planner:
         """Plans the mode if that can be done, so that its outlook is no longer a guess."""
         with suppress(Underivable):
             (self if mode.outputs else self.exhaustive).plan(mode)
+
+    def can_exhaust(self, mode: Mode) -> bool:
+        """False if the search draws from an infinite type. A check may still refute it."""
+        if self.tolerant or not self.exhaustive.is_finished(mode):
+            return True
+        plan = self.exhaustive.plan(mode)
+        return plan.relation.kind != "connective" or all(
+            step.highs or self.types.is_finite(step.target.type)
+            for step in plan.steps()
+            if isinstance(step, Draw)
+        )
 
     def is_planned(self, mode: Mode) -> bool:
         planner = self if mode.outputs else self.exhaustive

@@ -119,10 +119,11 @@ def _rule_lines(plan: Plan, rule: RulePlan, extract: Extract) -> list[str]:
             )
         )
     code = join("\n", lines).substitute(rule.aliases)
+    inputs = {a.variable.name for a in input_arguments(plan.relation, plan.mode)}
+    hints = {name: hint for name, hint in argument_hints(plan.relation).items() if name in inputs}
     # Said twice, so that no variable counts as unused and loses its name.
-    return code.render(
-        name_variables(cat(code, code), argument_hints(plan.relation))
-    ).splitlines() or [f"{'total':<13}holds"]
+    text = code.render(name_variables(cat(code, code), hints))
+    return text.splitlines() or [f"{'total':<13}holds"]
 
 
 def _claim(atom: Atom, extract: Extract) -> Code:

@@ -195,15 +195,31 @@ class Writer:
                 return continued(apply(".test", call), step.proof)
             return continued(apply(".each", call), self.received(step), step.proof)
         if not mode.outputs:
-            return self.check(step, self.emitter.call(self.unit, "search", mode, atom))
+            return self.check(step, self.emitter.call(self.unit, "search", mode, atom), rest)
         return continued(apply(".call", self.producer(step, rest)), self.received(step), step.proof)
 
     def is_exact(self, step: Invoke) -> bool:
         return self.emitter.planner.backends.of(step.mode) is Backend.EXACT
 
-    def check(self, step: Invoke, search: Code) -> Code:
-        is_own = step.mode in self.group.principals
-        return continued(apply(".once" if is_own else ".verify", search), step.proof)
+    def check(self, step: Invoke, search: Code, rest: Sequence[Step]) -> Code:
+        if step.mode in self.group.principals:
+            return continued(apply(".once", search), step.proof)
+        others = []
+        for later in rest:
+            if (
+                not isinstance(later, Invoke)
+                or later.mode.outputs
+                or later.mode in self.group.principals
+            ):
+                break
+            others.append(
+                apply("Functor.discard", self.emitter.as_search(self.unit, later.mode, later.atom))
+            )
+        if not others:
+            return continued(apply(".verify", search), step.proof)
+        return continued(
+            apply(".verifyBefore", search, cat("[", join(", ", others), "]")), step.proof
+        )
 
     def producer(self, step: Invoke, rest: Sequence[Step]) -> Code:
         return self.shared(self.emitter.call(self.unit, "search", step.mode, step.atom), rest)
@@ -241,7 +257,7 @@ class GeneratorWriter(Writer):
     def is_exact(self, step: Invoke) -> bool:
         return self.emitter.is_computed(step.mode)
 
-    def check(self, step: Invoke, search: Code) -> Code:
+    def check(self, step: Invoke, search: Code, rest: Sequence[Step]) -> Code:
         return continued(apply(".verify", search), step.proof)
 
     def producer(self, step: Invoke, rest: Sequence[Step]) -> Code:
@@ -332,6 +348,9 @@ class TableWriter(Writer):
         parts = [self.received(step)] if step.mode.outputs else []
         answer = cat("⟨", join(", ", [*parts, Code.variable(step.proof)]), "⟩")
         return continued(apply(".ask", self.query(step.atom, step)), answer)
+
+    def check(self, step: Invoke, search: Code, rest: Sequence[Step]) -> Code:
+        return super().check(step, search, ())
 
     def takes_share(self, step: Step) -> bool:
         return False

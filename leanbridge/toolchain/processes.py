@@ -30,7 +30,8 @@ class Deadline:
         left = self._start + self._seconds - time.monotonic()
         if left <= 0:
             raise TimeLimitError(
-                f"{self.activity} was stopped at the time limit of {self._seconds:g} s"
+                f"{self.activity} was stopped at the time limit of {self._seconds:g} s; "
+                "`--time` raises it"
             )
         return left
 
