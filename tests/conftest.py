@@ -1,5 +1,6 @@
 """Fixtures for tests against real Lean and Lake. Lean is installed if the machine has none."""
 
+import signal
 import subprocess
 import time
 from collections.abc import Callable
@@ -13,6 +14,9 @@ from leanbridge.toolchain.discovery import require_toolchain
 from leanbridge.toolchain.installation import Toolchain
 
 REPOSITORY = Path(__file__).parent.parent
+
+# A shell starts a background job with Ctrl-C ignored, and our children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 LAKEFILES = {
     "toml": 'name = "demo"\ndefaultTargets = ["Demo"]\n\n[[lean_lib]]\nname = "Demo"\n',

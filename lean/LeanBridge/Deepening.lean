@@ -174,7 +174,8 @@ def take (e : Enumerator α) (count : Nat) : Array α × Ending :=
 /-- Every value up to the size, in one pass. -/
 def toArray (e : Enumerator α) : Array α :=
   let s := e.gather 0 (min e.size maxBudget) 0xffffffffffffffff {} 0x7fffffffffffffff
-  if e.size == 0 then s.found.levels.flatten else (sift (e.repeatsIn s) s.found.levels {}).1
+  let values := s.found.levels.flatten
+  if e.size == 0 || values.size ≤ 1 then values else (sift (e.repeatsIn s) #[values] {}).1
 
 end Enumerator
 end LeanBridge

@@ -166,11 +166,14 @@ def maxAttempts : UInt32 := 20000
 /-- Goals after which no further attempt at one value is started. -/
 def maxGoals : UInt32 := 2000000
 
-/-- Each attempt draws its budget; later ones may try harder and draw larger numbers. -/
+/--
+Each attempt draws its budget; later ones may try harder and draw larger numbers. The budget is the
+greater of two draws, since small values are few and would soon repeat.
+-/
 def State.forAttempt (s : State) (size attempt : UInt32) : State :=
   let seed := nextSeed s.seed
   let r := mix seed
-  let budget := (scaleBits r (size.toUInt64 + 1)).toUInt32
+  let budget := (scaleBits (max r (mix r)) (size.toUInt64 + 1)).toUInt32
   let effort : UInt32 := if attempt == 0 then 1 else (2 : UInt32) <<< ((r.toUInt32 >>> 1) % (attempt.log2 + 1))
   { s with
     seed, size := budget.toInt32, scale := size + effort / 4, overdraft := (24 * effort).toInt32

@@ -89,8 +89,7 @@ class Transitive {α : Type} (r : α → α → Prop) : Prop where
   chain {a b c : α} : r a b → r b c → r a c
 
 instance {α : Type} {r : α → α → Prop} [Trans r r r] : Transitive r := ⟨Trans.trans⟩
-instance : Transitive (α := Nat) (· > ·) := ⟨by omega⟩
-instance : Transitive (α := Nat) (· ≥ ·) := ⟨by omega⟩
+-- Not on `Nat`: a list that descends step by step would reach 0 after a few elements.
 instance : Transitive (α := Int) (· > ·) := ⟨by omega⟩
 instance : Transitive (α := Int) (· ≥ ·) := ⟨by omega⟩
 

@@ -39,7 +39,7 @@ class LeanFile:
         progress: Progress | None = None,
     ) -> None:
         if time_limit is not None and not 0 < time_limit <= MAX_SECONDS:
-            raise InputError(f"the time limit must be above 0 and at most {MAX_SECONDS:,} seconds.")
+            raise InputError(f"`--time` must be above 0 and at most {MAX_SECONDS:,} seconds.")
         self._session = Session(Source.locate(Path(path)), time_limit, progress)
 
     def derive(

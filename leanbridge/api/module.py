@@ -45,7 +45,9 @@ def split_kind(spec: str) -> tuple[Kind | None, str]:
     return (cast(Kind, word), rest[0]) if rest and word in get_args(Kind) else (None, spec)
 
 
-def make_module(session: Session, request: Request, new: Collection[str], *, explain: bool) -> Made:
+def make_module(
+    session: Session, request: Request, new: Collection[str] = (), *, explain: bool
+) -> Made:
     """`new` holds those of the request's specs that the module does not record yet."""
     specs = [
         {"text": text, "arguments": None, "produces": kind != "checker"}

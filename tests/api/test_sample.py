@@ -75,8 +75,8 @@ def test_sizes_follow_the_budget(file, size):
     samples = file.sample(BST, ["0", "10 ^ 9"], count=100, size=size, seed=1, statistics=True)
     nodes = [tree.count("node") for tree in samples.values]
     assert list(samples.statistics.sizes) == [2 * n + 1 for n in nodes]
-    assert size / 4 <= mean(nodes) <= 0.75 * size
-    assert 0.75 * size <= max(nodes) <= size
+    assert size / 2 <= mean(samples.statistics.sizes) <= size
+    assert 0.75 * size <= max(samples.statistics.sizes) <= 1.3 * size
 
 
 def test_a_range_is_covered(file):

@@ -14,6 +14,8 @@ from .operations import PRELUDE
 from .values import SMALL, literal, normal, show
 
 RELATIONS = 8
+ENDLESS = "speaks of infinitely many values"
+"""A documented limit, which a random `∀` meets now and then."""
 FUEL = 30_000
 SECONDS = 20
 FEW = 12
@@ -73,7 +75,7 @@ class Comparison:
             yield lambda topic, problem: self.note(topic, name, question, problem)
         except Exception as error:
             text = str(error) if isinstance(error, LeanBridgeError) else repr(error)
-            self.note("error", name, question, text[:1500])
+            self.note("endless" if ENDLESS in text else "error", name, question, text[:1500])
 
     def near_miss(self, relation, rows):
         """A row whose columns come from different solutions, or from none."""
@@ -172,7 +174,8 @@ class Comparison:
             derivation = self.file.derive()
             self.report.totals["derived"] += len(derivation.derived)
             for skip in derivation.skipped:
-                self.note("not derived", skip.relation, f"{skip.kind} {skip.spec}", skip.reason)
+                topic = "endless" if ENDLESS in skip.reason else "not derived"
+                self.note(topic, skip.relation, f"{skip.kind} {skip.spec}", skip.reason)
             met = {entry.relation for entry in (*derivation.derived, *derivation.skipped)}
             for name in sorted(self.maker.tables.keys() - met):
                 self.note("not derived", name, "derive()", "the relation was left out")

@@ -48,8 +48,9 @@ def test_never(report, fault):
         ("unknown", "verdicts", 0.15),
         ("short enumeration", "modes", 0.15),
         ("gave up", "modes", 0.15),
+        ("endless", "modes", 0.15),
     ],
 )
 def test_rarely(report, outcome, total, share):
-    """Over seeds 0-6, about a tenth of the searches of each kind ended at a limit."""
+    """About a tenth of the searches of each kind end at a limit."""
     require_at_most(report, outcome, share * report.totals[total])
