@@ -76,7 +76,7 @@ def test_sizes_follow_the_budget(file, size):
     nodes = [tree.count("node") for tree in samples.values]
     assert list(samples.statistics.sizes) == [2 * n + 1 for n in nodes]
     assert size / 2 <= mean(samples.statistics.sizes) <= size
-    assert 0.75 * size <= max(samples.statistics.sizes) <= 1.3 * size
+    assert 0.75 * size <= max(samples.statistics.sizes) <= 1.2 * size + 6
 
 
 def test_a_range_is_covered(file):
