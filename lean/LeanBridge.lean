@@ -19,6 +19,11 @@ public import LeanBridge.Unify.Solve
 public import LeanBridge.Unify.Random
 public import LeanBridge.SuchThat
 public import LeanBridge.Job
+public import LeanBridge.Testing.Wire
+public import LeanBridge.Testing.Fun
+public import LeanBridge.Testing.Variant
+public import LeanBridge.Testing.Property
+public import LeanBridge.Testing.Tasks
 
 public section
 

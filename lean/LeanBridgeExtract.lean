@@ -1,6 +1,7 @@
 import LeanBridgeExtract.Entries
 import LeanBridgeExtract.Outline
 import LeanBridgeExtract.Specs
+import LeanBridgeExtract.Variants
 
 /-! From an elaborated file to the IR that the Python planner reads. -/
 
@@ -11,24 +12,40 @@ structure Request where
   specs : Array Spec
   /-- The kinds of the file's own declarations to describe. -/
   outline : Array String
+  /-- The theorems whose statements to describe, if not all. -/
+  theorems : Option (Array String)
+  /-- Functions to describe for mutation. -/
+  targets : Option (Array String)
+  variations : Option (Array Variation)
+  /-- The functions to compare with their variants. -/
+  compared : Option (Array Json)
   deriving FromJson
 
 /-- The parts of a private name, with which another module can still refer to it. -/
-def privateNameJson (name : Name) : ExtractM Json := do
-  let parts := name.components.map fun
-    | .num _ n => toJson n
-    | part => Json.str part.getString!
-  return obj [("name", (← constantCode name).text), ("parts", toJson parts)]
+def privateNameJson (name : Name) : ExtractM Json :=
+  return obj [("name", (← constantCode name).text), ("parts", nameJson name)]
+
+/-- Installs the variants. Gives them, and for each compared function the statement that it is unchanged. -/
+def variantFields (request : Request) : ExtractM (List (String × Json)) := do
+  let some variations := request.variations | return []
+  let targets ← (request.compared.getD #[]).mapM (getConstInfo <| nameOfJson ·)
+  let comparisons ← targets.mapIdxM fun number target => sameAsOriginal target number
+  let theorems := (← ownDeclarations).filter (· matches .thmInfo _) |>.map (·.type)
+  orProblem do
+    let variants ← installVariants variations (theorems ++ targets.map (.const ·.name []))
+    return [("variants", .arr variants), ("comparisons", toJson (← (targets.zip comparisons).mapM fun (target, statement) => do
+      declarationJson "theorem" target.name statement (← orProblem (return [("statement", obj (← statementFields statement))]))))]
 
 def describe (request : Request) (goals : Array (Except String Goal)) : ExtractM Json := do
   let goals ← goals.mapM fun
     | .error message => pure (obj [("error", message)])
     | .ok goal => do
       return obj [("id", ← register goal.head (goal.inputs + goal.outputs) .itself), ("outputs", goal.outputs)]
-  let outline ← outlineJson request.outline
+  let variants ← variantFields request
+  let outline ← outlineJson request.outline (request.theorems.getD #[])
   let entries ← entriesJson
   let hidden ← (← get).privateNames.toList.mapM privateNameJson
-  return obj [("goals", .arr goals), ("outline", .arr outline), ("entries", .arr entries), ("private", toJson hidden)]
+  return obj <| variants ++ [("goals", .arr goals), ("outline", .arr outline), ("entries", .arr entries), ("private", toJson hidden)]
 
 /-- Specs mean what they would at the end of the file; the IR is what an importing module sees. -/
 def respond (request : Json) : Command.CommandElabM Json := do
@@ -36,10 +53,11 @@ def respond (request : Json) : Command.CommandElabM Json := do
   let goals ← request.specs.mapM fun spec => Command.liftTermElabM <|
     tryCatchRuntimeEx (.ok <$> withOptions (maxRecDepth.set · 100000) (withTheReader Core.Context ({ · with maxRecDepth := 100000 }) (elaborateGoal spec)))
       fun error => return .error (← error.toMessageData.toString)
+  let targets ← (request.targets.getD #[]).mapM (Command.liftTermElabM <| targetJson ·)
   let scopes ← Command.getScopes
   for _ in scopes do popScope
   modify fun state => { state with scopes := [{ header := "", opts := scopes.getLast!.opts }] }
   Command.liftTermElabM do
-    (describe request goals).run { lenient := ← lenientEnvironment } |>.run' {}
+    return (← (describe request goals).run { lenient := ← lenientEnvironment } |>.run' {}).setObjVal! "targets" (.arr targets)
 
 end LeanBridge.Extract

@@ -12,22 +12,34 @@ if TYPE_CHECKING:
     from leanbridge.api.results import Derivation, Enumeration, Samples, Verdict
     from leanbridge.derive.options import PlanOptions
     from leanbridge.errors import InputError, LeanBridgeError, LeanError
+    from leanbridge.hunting.results import Hunt
+    from leanbridge.testing.results import Testing, TheoremResult
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Derivation",
     "Enumeration",
+    "Hunt",
     "InputError",
     "LeanBridgeError",
     "LeanError",
     "LeanFile",
     "PlanOptions",
     "Samples",
+    "Testing",
+    "TheoremResult",
     "Verdict",
 ]
 
-_HOMES = ("errors", "derive.options", "api.results", "api.file")
+_HOMES = (
+    "errors",
+    "derive.options",
+    "api.results",
+    "testing.results",
+    "hunting.results",
+    "api.file",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -42,6 +42,21 @@ class LeanError(InputError):
         return "\n".join(map(str, self.diagnostics))
 
 
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known name nearest to `name`, if one is near."""
+    from difflib import get_close_matches
+
+    short = {full.rpartition(".")[2]: full for full in known}
+    return "".join(
+        f" Did you mean `{short[n]}`?" for n in get_close_matches(name.rpartition(".")[2], short, 1)
+    )
+
+
+class UnknownTheorem(InputError):
+    def __init__(self, name: str, known: Iterable[str]) -> None:
+        super().__init__(f"there is no theorem `{name}`.{suggestion(name, known)}")
+
+
 class TimeLimitError(LeanBridgeError):
     """Work was stopped because its time ran out."""
 
@@ -56,6 +71,14 @@ class JobCrashed(LeanBridgeError):
 
 class StackOverflow(JobCrashed):
     """Running Lean code recursed too deeply."""
+
+
+class JobStalled(JobCrashed):
+    """Running Lean code gave no sign of progress, and was stopped."""
+
+
+class MemoryExhausted(JobCrashed):
+    """Running Lean code took too much memory, and was stopped."""
 
 
 class NativeUnavailable(InputError):

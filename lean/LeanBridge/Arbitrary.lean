@@ -35,7 +35,7 @@ def Gen.word (count : Nat) : Gen Nat := do
   | kind => Gen.natRange 0 (if kind < 8 then min count (scale + 1) else count)
 
 instance : Arbitrary Nat := ⟨Gen.natFrom 0⟩
-instance : Arbitrary Int := ⟨do let scale ← Gen.getScale; Gen.intRange (-scale) (scale + 1)⟩
+instance : Arbitrary Int := ⟨Gen.anyInt⟩
 instance : Arbitrary Bool := ⟨(· == 0) <$> Gen.below 2⟩
 instance : Arbitrary Unit := ⟨pure ()⟩
 instance : Arbitrary (BitVec n) := ⟨.ofNat n <$> Gen.word (2 ^ n)⟩
@@ -50,13 +50,19 @@ instance : Arbitrary (Fin n) where
     if h : i < n then pure ⟨i, h⟩ else Gen.fail
 
 /-- Mostly letters, so that values are easy to read and names collide. -/
-instance : Arbitrary Char where
-  arbitrary := Char.ofNat <$> do
-    match ← Gen.below 64 with
-    | 0 => Gen.natRange 0 (if (← Gen.below 2) == 0 then 0x180 else 0x110000)
-    | kind => if kind < 16 then Gen.natRange 32 127 else Gen.natRange 97 (if kind < 40 then 101 else 123)
+def Gen.character : Gen Char := Char.ofNat <$> do
+  match ← Gen.below 64 with
+  | 0 => Gen.uniform 0 (if (← Gen.below 2) == 0 then 0x180 else 0x110000)
+  | kind => if kind < 16 then Gen.uniform 32 127 else Gen.uniform 97 (if kind < 40 then 101 else 123)
 
-instance : Arbitrary String := ⟨String.ofList <$> Gen.resize (·.log2 + 1) (Gen.listOf arbitrary)⟩
+instance : Arbitrary Char where
+  arbitrary := fun s =>
+    if s.echo == 0 then Gen.character s
+    else (Gen.echoingWord (String.singleton <$> Gen.character)).bind (Gen.elements ·.toList <|> Gen.character) s
+
+instance : Arbitrary String :=
+  ⟨Gen.echoingWord <| String.ofList <$> Gen.resize (·.log2 + 1) (Gen.listOf arbitrary)⟩
+
 instance [Arbitrary α] : Arbitrary (List α) := ⟨Gen.listOf arbitrary⟩
 instance [Arbitrary α] : Arbitrary (Array α) := ⟨List.toArray <$> arbitrary⟩
 instance [Arbitrary α] [Arbitrary β] : Arbitrary (α × β) := ⟨do return (← arbitrary, ← arbitrary)⟩

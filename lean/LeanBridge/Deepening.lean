@@ -145,9 +145,9 @@ def sift (view : Option (α → Value)) (levels : Array (Array α)) (seen : Valu
     let (isNew, seen) := seen.insert (view a)
     (if isNew then fresh.push a else fresh, seen)
 
-/-- Hands `emit` up to `count` values, in batches. `steps` bounds the work between two batches. -/
+/-- Hands `emit` up to `count` values, in batches. `steps` bounds the work between two batches, or all of it. -/
 @[specialize] partial def forBatches [Monad m] (e : Enumerator α) (count : Nat) (emit : Array α → m Unit)
-    (steps := defaultSteps) : m Ending :=
+    (steps := defaultSteps) (inAll := false) : m Ending :=
   if count == 0 then pure .satisfied
   else go { stride := 1, steps := steps.toUInt64, maxBudget := min e.size maxBudget } {} count
 where
@@ -164,12 +164,12 @@ where
     | .inl next =>
       if wanted ≤ fresh.size then return .satisfied
       -- Each pass repeats the work of the last, which must not count against the next value.
-      let next := if fresh.isEmpty then next else { next with steps := steps.toUInt64 + 16 * next.lastWork }
+      let next := if fresh.isEmpty || inAll then next else { next with steps := steps.toUInt64 + 16 * next.lastWork }
       go next seen (wanted - fresh.size)
 
 /-- The first `count` values, and how the search ended. -/
-def take (e : Enumerator α) (count : Nat) : Array α × Ending :=
-  ((e.forBatches count fun batch => modify (· ++ batch) : StateM (Array α) Ending).run #[]).swap
+def take (e : Enumerator α) (count : Nat) (steps := defaultSteps) (inAll := false) : Array α × Ending :=
+  ((e.forBatches count (fun batch => modify (· ++ batch)) steps inAll : StateM (Array α) Ending).run #[]).swap
 
 /-- Every value up to the size, in one pass. -/
 def toArray (e : Enumerator α) : Array α :=

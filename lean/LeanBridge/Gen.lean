@@ -13,10 +13,24 @@ inductive GenError where
 
 instance : ToString GenError := ⟨fun (.genError message) => message⟩
 
+/-- What a test may use again, so that values collide. -/
+structure Gen.Memory where
+  /-- Those of the user's text. -/
+  literals : Array Int := #[]
+  /-- Those drawn so far. -/
+  numbers : Array Int := #[]
+  /-- Those of them that were drawn within bounds, as keys are: the code is likely to compare them. -/
+  bounded : Array Int := #[]
+  words : Array String := #[]
+  deriving Inhabited
+
 /-- Threaded linearly and made of scalars, so that compiled code updates it in place. -/
 structure Gen.State where
   /-- The rules applied so far, each with the number of its goal; kept only when `tracing`. -/
   trace : List (UInt32 × String) := []
+  memory : Gen.Memory := {}
+  /-- How many draws in 256 look in `memory` first. With 0, nothing is remembered. -/
+  echo : UInt8 := 0
   seed : UInt64
   /-- Constructors left to spend. It goes below zero when a value cannot be finished cheaply. -/
   size : Int32
@@ -128,26 +142,87 @@ def upToSize (g : Gen α) : Gen α := do
   let size ← below ((← getSize) + 1)
   resize (fun _ => size) g
 
-/-- A number from `lo` up to but not including `hi`. -/
-def natRange (lo hi : Nat) : Gen Nat :=
+/-- A number from `lo` up to but not including `hi`, each as likely as the others. -/
+@[inline] def uniform (lo hi : Nat) : Gen Nat :=
   if lo < hi then (below (hi - lo)).bind fun n => .pure (lo + n) else fail
 
-def natFrom (lo : Nat) : Gen Nat := do return lo + (← below ((← getScale) + 1))
+@[noinline] def remember (n : Int) (isBounded := true) : Gen Unit := fun s =>
+  .found () <|
+    if s.echo == 0 then s
+    else
+      let { literals, numbers, bounded, words } := s.memory
+      { s with memory := { literals, words, numbers := numbers.push n, bounded := if isBounded then bounded.push n else bounded } }
+
+/-- A literal, one of the latest numbers or an earlier one; or its neighbour, or one between it and another. -/
+def Memory.recall (memory : @& Memory) (r : UInt64) (isBounded : Bool) : Option Int :=
+  let count := memory.numbers.size
+  let among (count : Nat) := (scaleBits r count.toUInt64).toNat
+  let kind := (r >>> 8) &&& 7
+  let number :=
+    if kind < 2 && !memory.literals.isEmpty then memory.literals[among memory.literals.size]?
+    else if (kind < 5 || isBounded) && !memory.bounded.isEmpty then memory.bounded[among memory.bounded.size]?
+    else if kind < 7 then memory.numbers[count - 1 - among (min count 3)]?
+    else memory.numbers[among count]?
+  match (r >>> 11) &&& 31 with
+  | 0 => number.map (· + 1)
+  | 1 => number.map (· - 1)
+  | 2 | 3 => number.map fun n => (n + memory.numbers.getD (scaleBits (mix r) count.toUInt64).toNat 0) / 2
+  | _ => number
+
+/-- A remembered number that `fits`, or else a new one of the `count` from `lo`. -/
+@[specialize] def echoing (lo : Int) (count : Nat) (fits : Int → Bool) (isBounded := true) : Gen Int := fun s =>
+  let seed := nextSeed s.seed
+  let r := mix seed
+  let recalled := if r.toUInt8 < s.echo then (s.memory.recall r isBounded).filter fits else none
+  let drawn : Gen Int := recalled.elim ((uniform 0 count).bind fun n => .pure (lo + n)) .pure
+  drawn.bind (fun n => (remember n isBounded).bind fun _ => .pure n) { s with seed, exhaustive := s.exhaustive && count == 0 }
+
+@[noinline] def echoingBetween (lo hi : Int) : Gen Int := echoing lo (hi - lo).toNat fun n => lo ≤ n && n < hi
+
+@[noinline] def echoingFrom (lo : Int) (count : Nat) : Gen Int := echoing lo count (lo ≤ ·) (lo != 0)
+
+/-- A number from `lo` up to but not including `hi`. -/
+def natRange (lo hi : Nat) : Gen Nat := fun s =>
+  if s.echo == 0 then uniform lo hi s else (echoingBetween lo hi).bind (.pure ·.toNat) s
+
+def natFrom (lo : Nat) : Gen Nat := fun s =>
+  let count := s.scale.toNat + 1
+  if s.echo == 0 then uniform lo (lo + count) s else (echoingFrom lo count).bind (.pure ·.toNat) s
 
 /-- An integer from `lo` up to but not including `hi`. -/
-def intRange (lo hi : Int) : Gen Int := do return lo + (← natRange 0 (hi - lo).toNat)
+def intRange (lo hi : Int) : Gen Int := fun s =>
+  if s.echo == 0 then (uniform 0 (hi - lo).toNat).bind (fun n => .pure (lo + n)) s else echoingBetween lo hi s
 
 /-- An integer no less than `lo`; a negative bound does not crowd out the positive numbers. -/
-def intFrom (lo : Int) : Gen Int := do intRange lo (max lo 0 + (← getScale) + 1)
+def intFrom (lo : Int) : Gen Int := fun s =>
+  let hi := max lo 0 + s.scale.toNat + 1
+  if s.echo == 0 then intRange lo hi s else echoingFrom lo (hi - lo).toNat s
 
-def intBelow (hi : Int) : Gen Int := do return -(← intFrom (1 - hi))
+def intBelow (hi : Int) : Gen Int := fun s =>
+  let lo := min (hi - 1) 0 - s.scale.toNat
+  if s.echo == 0 then intRange lo hi s else echoing lo (hi - lo).toNat (· < hi) true s
+
+def anyInt : Gen Int := fun s =>
+  let scale := s.scale.toNat
+  if s.echo == 0 then intRange (-scale) (scale + 1) s else echoing (-scale) (2 * scale + 1) (fun _ => true) false s
+
+/-- A remembered string, or a `fresh` one. -/
+def echoingWord (fresh : Gen String) : Gen String := fun s =>
+  if s.echo == 0 then fresh s
+  else
+    let seed := nextSeed s.seed
+    let r := mix seed
+    let words := s.memory.words
+    match words[(scaleBits r words.size.toUInt64).toNat]?.filter fun _ => r.toUInt8 < s.echo with
+    | some word => .found word { s with seed, exhaustive := false }
+    | none => fresh.bind (fun word s => .found word { s with memory.words := s.memory.words.push word }) { s with seed }
 
 def chooseNatLt (lo hi : Nat) (h : lo < hi) : Gen { n : Nat // lo ≤ n ∧ n < hi } := do
   let n ← natRange lo hi
   return if within : lo ≤ n ∧ n < hi then ⟨n, within⟩ else ⟨lo, Nat.le_refl lo, h⟩
 
 def elements (items : List α) : Gen α := do
-  match items[← natRange 0 items.length]? with
+  match items[← uniform 0 items.length]? with
   | some item => pure item
   | none => fail
 

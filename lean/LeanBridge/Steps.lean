@@ -105,10 +105,10 @@ def aside (premise : Gen α) (walks := false) : Gen α := fun s =>
 
 /-- For a number that sets the depth of a branching value, and so must be about the size's logarithm. -/
 def shallow (source : Gen α) : Gen α := fun s =>
-  let scale := s.scale
-  match source { s with scale := s.spendable.log2 + 1 } with
-  | .found a s => .found a { s with scale }
-  | .missed s => .missed { s with scale }
+  let { scale, echo, .. } := s
+  match source { s with scale := s.spendable.log2 + 1, echo := 0 } with
+  | .found a s => .found a { s with scale, echo }
+  | .missed s => .missed { s with scale, echo }
 
 /-- Draws again, with larger numbers, until the value passes; that is cheaper than backing out. -/
 def suchThat (source : Gen α) (p : α → Prop) [DecidablePred p] : Gen { a // p a } := fun s =>

@@ -11,8 +11,10 @@ namespace LeanBridge
 /-- A value as the Lean term that builds it. -/
 inductive Value where
   | number (n : Int)
-  /-- Text that needs no parentheses: a string or character literal, or `(by decide)`. -/
+  /-- Text that needs no parentheses, such as `true` or `(by decide)`. -/
   | literal (text : String)
+  | string (text : String)
+  | char (character : Char)
   | ctor (name : String) (fields : List Value)
   | record (fields : List Value)
   /-- `name := value`, in a record or as a named argument. -/
@@ -20,6 +22,8 @@ inductive Value where
   | sequence (opening closing : String) (items : List Value)
   /-- A value whose type has a `Repr` instance of the user's own. -/
   | withRepr (repr : Nat → Std.Format) (value : Value)
+  /-- A value that stands for another, as a table does for a function. -/
+  | spelled (text : Unit → String) (value : Value)
   | function
   deriving Inhabited
 
@@ -34,6 +38,9 @@ mutual
 partial def write (custom argument : Bool) (out : String) : Value → String
   | .number n => if argument && n < 0 then out ++ s!"({n})" else out ++ toString n
   | .literal text | .ctor text [] => out ++ text
+  | .string text => out ++ text.quote
+  | .char character => out ++ character.quote
+  | .spelled text _ => out ++ text ()
   | .ctor name fields =>
     let out := (if argument then out.push '(' else out) ++ name
     let out := fields.foldl (fun out field => write custom true (out.push ' ') field) out
@@ -65,29 +72,31 @@ partial def size : Value → Nat
   | .ctor _ parts | .record parts => parts.foldl (· + size ·) 1
   | .sequence "(" _ parts => parts.foldl (· + size ·) 0
   | .sequence _ _ parts => parts.foldl (· + size · + 1) 1
-  | .named _ value | .withRepr _ value => size value
+  | .named _ value | .withRepr _ value | .spelled _ value => size value
   | _ => 0
 
 partial def digest : Value → UInt64
   | .number n => hash n
-  | .literal text => hash text
+  | .literal text | .string text => hash text
+  | .char character => hash character.toNat
   | .ctor name parts => parts.foldl (fun h part => mixHash h (digest part)) (hash name)
   | .record parts | .sequence _ _ parts => parts.foldl (fun h part => mixHash h (digest part)) 7
-  | .named _ value | .withRepr _ value => digest value
+  | .named _ value | .withRepr _ value | .spelled _ value => digest value
   | .function => 11
 
 /-- Whether two values of one type are known to be equal. Functions never are. -/
 partial def same : Value → Value → Bool
   | .number m, .number n => m == n
-  | .literal s, .literal t => s == t
+  | .literal s, .literal t | .string s, .string t => s == t
+  | .char c, .char d => c == d
   | .ctor f xs, .ctor g ys => f == g && xs.isEqv ys same
   | .record xs, .record ys | .sequence _ _ xs, .sequence _ _ ys => xs.isEqv ys same
-  | .named _ x, .named _ y | .withRepr _ x, .withRepr _ y => same x y
+  | .named _ x, .named _ y | .withRepr _ x, .withRepr _ y | .spelled _ x, .spelled _ y => same x y
   | _, _ => false
 
 partial def hasFunction : Value → Bool
   | .ctor _ parts | .record parts | .sequence _ _ parts => parts.any hasFunction
-  | .named _ value | .withRepr _ value => hasFunction value
+  | .named _ value | .withRepr _ value | .spelled _ value => hasFunction value
   | .function => true
   | _ => false
 
@@ -119,8 +128,8 @@ instance : ToValue UInt16 := ⟨(.number ·.toNat)⟩
 instance : ToValue UInt32 := ⟨(.number ·.toNat)⟩
 instance : ToValue UInt64 := ⟨(.number ·.toNat)⟩
 instance : ToValue Bool := ⟨(.literal <| toString ·)⟩
-instance : ToValue Char := ⟨(.literal ·.quote)⟩
-instance : ToValue String := ⟨(.literal ·.quote)⟩
+instance : ToValue Char := ⟨.char⟩
+instance : ToValue String := ⟨.string⟩
 instance : ToValue Unit := ⟨fun _ => .tuple []⟩
 instance {α : Type} {β : α → Type} : ToValue ((a : α) → β a) := ⟨fun _ => .function⟩
 instance [ToValue α] : ToValue (List α) := ⟨(.sequence "[" "]" <| ·.map toValue)⟩

@@ -27,7 +27,7 @@ def hasOwnProducer (type : Expr) : MetaM Bool :=
     return (← author (.const head [])) == "user"
 
 def dataClasses : List Name :=
-  [`LeanBridge.Arbitrary, `LeanBridge.Enum, `LeanBridge.ToValue, ``DecidableEq, ``Hashable, ``Repr]
+  [`LeanBridge.Arbitrary, `LeanBridge.Enum, `LeanBridge.ToValue, `LeanBridge.OfValue, ``DecidableEq, ``Hashable, ``Repr]
 
 /-- The types among the arguments of `type`, as `Nat` is in `List Nat`. -/
 def typeParts (type : Expr) : MetaM (Array Expr) :=

@@ -1,4 +1,4 @@
-import LeanBridgeExtract.Rules
+import LeanBridgeExtract.Statements
 
 /-! What the file itself declares: its types, relations, definitions and theorem statements. -/
 
@@ -31,15 +31,6 @@ def registerConstant (info : ConstantInfo) : ExtractM (Option Nat) := do
       return (← typeJson applied).getObjValAs? Nat "id" |>.toOption
     else return (← graphJson applied).lookup "graph" |>.bind (·.getNat?.toOption)
 
-/-- A theorem's variables, hypotheses and conclusion. Its proof plays no part. -/
-def statementJson (info : ConstantInfo) : ExtractM Json := do
-  return obj <| ← orProblem <| forallTelescope (← inferType (atSmallestUniverse info)) fun xs conclusion => do
-    let (hypotheses, variables) := (← xs.filterM (isProof ·), ← xs.filterM (not <$> isProof ·))
-    return [
-      ("variables", .arr (← variables.mapM variableJson)),
-      ("hypotheses", .arr (← hypotheses.mapM fun h => do premiseJson (← variableId h.fvarId!) (← inferType h))),
-      ("conclusion", ← premiseJson "conclusion#0" conclusion)]
-
 def declarationKind? (info : ConstantInfo) : MetaM (Option String) := do
   match info with
   | .inductInfo _ =>
@@ -50,16 +41,24 @@ def declarationKind? (info : ConstantInfo) : MetaM (Option String) := do
     return if ← isPredicate info <&&> isRecursiveDefinition info.name then "relation" else "definition"
   | _ => return none
 
-/-- The declarations of the given kinds, each registered so that its entry is described too. -/
-def outlineJson (kinds : Array String) : ExtractM (Array Json) := do
+/-- Whether the user means this declaration, by its full name or the end of it. -/
+def answersTo (name : Name) (text : String) : Bool := userName name == text || (userName name).endsWith ("." ++ text)
+
+def declarationJson (kind : String) (name : Name) (type : Expr) (detail : List (String × Json)) : ExtractM Json :=
+  return obj <| detail ++ [
+    ("kind", Json.str kind), ("name", userName name), ("position", ← position name), ("signature", (← ppExpr type).pretty 1000000)]
+
+/--
+The declarations of the given kinds, each registered so that its entry is described too. `theorems`
+chooses among the theorems, unless it is empty.
+-/
+def outlineJson (kinds theorems : Array String) : ExtractM (Array Json) := do
   if kinds.isEmpty then return #[]
   (← ownDeclarations).filterMapM fun info => do
     let some kind := (← declarationKind? info).filter kinds.contains | return none
-    let detail ← orProblem do
-      if kind == "theorem" then return [("statement", ← statementJson info)]
-      return [("entry", toJson (← registerConstant info))]
-    return obj <| detail ++ [
-      ("kind", Json.str kind), ("name", userName info.name), ("position", ← position info.name),
-      ("signature", (← ppExpr info.type).pretty 1000000)]
+    declarationJson kind info.name info.type <| ← orProblem do
+      if kind != "theorem" then return [("entry", toJson (← registerConstant info))]
+      unless theorems.isEmpty || theorems.any (answersTo info.name) do return []
+      return [("statement", obj (← statementFields (← inferType (atSmallestUniverse info))))]
 
 end LeanBridge.Extract

@@ -13,7 +13,7 @@ def ordinalTypes : List (Name × Name) := [
 
 /-- Types whose constructors users never see. -/
 def isPrimitive (type : Name) : Bool :=
-  [``Nat, ``Int, ``String, ``Float, ``Float32, ``USize].contains type || ordinalTypes.any (·.1 == type)
+  [``Nat, ``Int, ``String, ``Float, ``Float32, ``USize, `LeanBridge.Fun].contains type || ordinalTypes.any (·.1 == type)
 
 /-- Structures that are taken apart when a rule uses their fields. -/
 def plainStructure? (type : Expr) : MetaM (Option ConstructorVal) := do
@@ -92,7 +92,8 @@ def isUnfoldable (e : Expr) : MetaM Bool := do
   if (inverses.lookup name).isSome then return true
   let some (.defnInfo _) := env.find? name | return false
   if env.isProjectionFn name then return false
-  if !isFromLeanItself env name then return true
+  -- A function whose code has been replaced may not obey its equations.
+  if !isFromLeanItself env name then return name.getRoot != `LeanBridge && !(Compiler.CSimp.ext.getState env).map.contains name
   return [`List, `Option].contains name.getRoot || [``Array.size, ``Array.isEmpty].contains name
 
 /-- The arguments of a matcher other than the values that it inspects stay in the head. -/

@@ -17,10 +17,10 @@ def replyMark := "\x00reply\x00"
 
 structure Session where
   file? : Option File := none
-  /-- What the last extraction left; each `elaborate` starts from here. -/
+  /-- What the last extraction left; `elaborate` starts from here, unless it is to extend. -/
   base? : Option Command.State := none
   /-- What the last `elaborate` left; jobs run here. -/
-  jobs? : Option Environment := none
+  jobs? : Option Command.State := none
 
 abbrev ServerM := StateRefT Session IO
 
@@ -83,12 +83,14 @@ def answerElaborate (request : Json) : ServerM Json := do
   for extension in ← scopedEnvExtensionsRef.get do
     -- Popping the last scope does nothing, so it is harmless if the extractor popped some.
     env := (max base.scopes.length file.state.scopes.length).repeat extension.popScope env
-  let start := { Command.mkState env {} file.options with
+  let mode : String ← field request "mode"
+  let base := (← get).jobs?.filter (fun _ => mode == "extend") |>.getD { base with env }
+  let start := { Command.mkState base.env {} file.options with
     nextMacroScope := base.nextMacroScope, ngen := base.ngen, auxDeclNGen := base.auxDeclNGen }
   let input := Parser.mkInputContext (← field request "text") "<generated>"
   let action := elaborateCommands input {} start (lint := false)
   let (state, log) ← if ← field (α := Bool) request "compile" then action else withoutCodeGeneration action
-  modify ({ · with jobs? := state.env })
+  if mode == "replace" || mode == "extend" && !log.hasErrors then modify ({ · with jobs? := state })
   diagnosticsReply log
 
 def answerCheck (request : Json) : ServerM Json := do
@@ -97,7 +99,7 @@ def answerCheck (request : Json) : ServerM Json := do
 
 /-- The environment of jobs and the constant that the request names, which may be private. -/
 def findEntry (request : Json) : ServerM (Environment × Name) := do
-  let some env := (← get).jobs? | throw (.userError "nothing has been elaborated")
+  let some { env, .. } := (← get).jobs? | throw (.userError "nothing has been elaborated")
   let name := (← field (α := String) request "entry").toName
   let some info := env.find? (mkPrivateName env name) <|> env.find? name
     | throw (.userError s!"unknown job `{name}`")

@@ -12,6 +12,7 @@ from leanbridge.emit.emitter import Emitter, identity
 from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InternalError
 from leanbridge.ir.decode import decode
+from leanbridge.ir.model import Extract
 
 T = TypeVar("T")
 
@@ -30,6 +31,41 @@ def deep_recursion() -> Iterator[None]:
         sys.setrecursionlimit(before)
 
 
+class Refusals:
+    """What Lean has refused so far, and is left out of the next try.
+
+    A decision procedure that is refused gives way to a search. Anything else becomes underivable,
+    along with what uses it.
+    """
+
+    def __init__(self) -> None:
+        self._inexact: set[str] = set()
+        self._rejected: dict[str, Underivable] = {}
+        self._rounds = 0
+
+    def emitter(self, extract: Extract, options: PlanOptions, *, tolerant: bool) -> Emitter:
+        planner = Planner(extract, options, tolerant=tolerant, inexact=frozenset(self._inexact))
+        return Emitter(planner, self._rejected)
+
+    def learn(self, listing: Listing, diagnostics: list[Diagnostic]) -> bool:
+        """Whether Lean refused anything."""
+        faults = [d for d in diagnostics if d.severity == "error" or "`sorry`" in d.message]
+        self._rounds = self._rounds + 1 if faults else 0
+        if self._rounds >= MAX_ROUNDS:
+            raise InternalError(f"Lean keeps rejecting the derived code: {faults[0].message}")
+        for unit, fault in _first_causes(listing, faults) if faults else ():
+            if unit.key[0] in ("exact", "complete", "decidable"):
+                self._inexact.add(unit.subject)
+            else:
+                self._rejected[identity(unit)] = Underivable(
+                    f"Lean rejected the code derived for it: {_on_one_line(fault)}",
+                    "Restate its rules with simpler types, or write the instance by hand.",
+                    f"`{unit.subject}`",
+                    unit.position,
+                )
+        return bool(faults)
+
+
 def build(
     reply: dict[str, Any],
     options: PlanOptions,
@@ -37,31 +73,14 @@ def build(
     *,
     tolerant: bool = False,
 ) -> T:
-    """Repeats `attempt`, which emits and elaborates, leaving out what Lean refused the last time.
-
-    A decision procedure that is refused gives way to a search. Anything else becomes underivable,
-    along with what uses it.
-    """
-    inexact: set[str] = set()
-    rejected: dict[str, Underivable] = {}
-    for _ in range(MAX_ROUNDS):
+    """Repeats `attempt`, which emits and elaborates, until Lean refuses nothing."""
+    refusals = Refusals()
+    while True:
         with deep_recursion():
-            planner = Planner(decode(reply), options, tolerant=tolerant, inexact=frozenset(inexact))
-            result, listing, diagnostics = attempt(Emitter(planner, rejected))
-        faults = [d for d in diagnostics if d.severity == "error" or "`sorry`" in d.message]
-        if not faults:
+            emitter = refusals.emitter(decode(reply), options, tolerant=tolerant)
+            result, listing, diagnostics = attempt(emitter)
+        if not refusals.learn(listing, diagnostics):
             return result
-        for unit, fault in _first_causes(listing, faults):
-            if unit.key[0] in ("exact", "complete", "decidable") and unit.subject not in inexact:
-                inexact.add(unit.subject)
-            elif unit.key[0] not in ("exact", "complete", "decidable"):
-                rejected[identity(unit)] = Underivable(
-                    f"Lean rejected the code derived for it: {_on_one_line(fault)}",
-                    "Restate its rules with simpler types, or write the instance by hand.",
-                    f"`{unit.subject}`",
-                    unit.position,
-                )
-    raise InternalError(f"Lean keeps rejecting the derived code: {faults[0].message}")
 
 
 def _on_one_line(fault: Diagnostic) -> str:

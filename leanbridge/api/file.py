@@ -1,7 +1,7 @@
 """`LeanFile`: everything that can be asked about one Lean file."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -15,7 +15,15 @@ from leanbridge.errors import InputError
 from leanbridge.limits import (
     DEFAULT_COUNT,
     DEFAULT_FUEL,
+    DEFAULT_MUTANTS,
+    DEFAULT_RUNS,
     DEFAULT_SIZE,
+    MAX_MUTANTS,
+    DEFAULT_TEST_FUEL,
+    DEFAULT_TEST_SECONDS,
+    DEFAULT_TEST_SIZE,
+    DEFAULT_TESTS,
+    MAX_JOBS,
     MAX_SECONDS,
     MAX_SEED,
     MAX_SIZE,
@@ -23,6 +31,8 @@ from leanbridge.limits import (
 
 if TYPE_CHECKING:
     from leanbridge.ir.model import Declaration
+    from leanbridge.hunting.results import Hunt
+    from leanbridge.testing.results import Testing, TheoremResult
 
 
 class LeanFile:
@@ -38,8 +48,7 @@ class LeanFile:
         time_limit: float | None = None,
         progress: Progress | None = None,
     ) -> None:
-        if time_limit is not None and not 0 < time_limit <= MAX_SECONDS:
-            raise InputError(f"`--time` must be above 0 and at most {MAX_SECONDS:,} seconds.")
+        _require_positive(time=(time_limit, MAX_SECONDS))
         self._session = Session(Source.locate(Path(path)), time_limit, progress)
 
     def derive(
@@ -76,7 +85,7 @@ class LeanFile:
         options: PlanOptions | None = None,
     ) -> Samples:
         """Random values that satisfy `spec`, each of up to about `size` constructors."""
-        seed = int.from_bytes(os.urandom(4)) if seed is None else seed
+        seed = fresh_seed() if seed is None else seed
         _require_within(
             count=(count, running.UNLIMITED), size=(size, MAX_SIZE), seed=(seed, MAX_SEED)
         )
@@ -119,6 +128,92 @@ class LeanFile:
         _require_within(fuel=(fuel, running.UNLIMITED))
         return running.check(self._session, _texts(props), options or PlanOptions(), fuel=fuel)
 
+    def test(
+        self,
+        theorems: Sequence[str] = (),
+        *,
+        count: int | None = None,
+        seconds: float | None = None,
+        size: int = DEFAULT_TEST_SIZE,
+        seed: int | None = None,
+        fuel: int = DEFAULT_TEST_FUEL,
+        jobs: int | None = None,
+        use_saved: bool | None = None,
+        missing_ok: bool = False,
+        options: PlanOptions | None = None,
+        report: "Callable[[TheoremResult], None] | None" = None,
+    ) -> "Testing":
+        """Look for counterexamples to the named theorems, or to all.
+
+        Each gets `count` tests or `seconds`, whichever ends first; `seconds` alone sets no count.
+        Saved counterexamples are tried first unless there is a `seed`. A name that the file lacks
+        is an error unless `missing_ok`. `report` is given each result as soon as it is known.
+        """
+        from leanbridge.testing.campaign import Campaign, Settings
+        from leanbridge.testing.runner import Conditions
+
+        use_saved = seed is None if use_saved is None else use_saved
+        seed = fresh_seed() if seed is None else seed
+        _require_within(
+            size=(size, MAX_SIZE), seed=(seed, MAX_SEED), fuel=(fuel, running.UNLIMITED)
+        )
+        _require_positive(
+            count=(count, running.UNLIMITED), time=(seconds, MAX_SECONDS), jobs=(jobs, MAX_JOBS)
+        )
+        settings = Settings(
+            Conditions(seed, size, fuel),
+            count or (running.UNLIMITED if seconds else DEFAULT_TESTS),
+            seconds or (MAX_SECONDS if count else DEFAULT_TEST_SECONDS),
+            jobs or os.cpu_count() or 1,
+            use_saved,
+            missing_ok,
+            options or PlanOptions(),
+        )
+        return Campaign(self._session, _texts(theorems), settings).run(report or (lambda _: None))
+
+    def hunt(
+        self,
+        targets: Sequence[str],
+        variants: Sequence[str] = (),
+        *,
+        theorems: Sequence[str] = (),
+        mutate: bool = False,
+        mutants: int = DEFAULT_MUTANTS,
+        runs: int = DEFAULT_RUNS,
+        count: int = DEFAULT_TESTS,
+        size: int = DEFAULT_TEST_SIZE,
+        seed: int | None = None,
+        fuel: int = DEFAULT_TEST_FUEL,
+        jobs: int | None = None,
+        options: PlanOptions | None = None,
+    ) -> "Hunt":
+        """Measure the mean tests to failure of each theorem against each variant of the targets.
+
+        Without `variants`, those are the definitions named like `insertBug1`. A target that has
+        none, or any target with `mutate`, gets up to `mutants` mutants of its body.
+        """
+        seed = fresh_seed() if seed is None else seed
+        _require_within(
+            size=(size, MAX_SIZE), seed=(seed, MAX_SEED), fuel=(fuel, running.UNLIMITED)
+        )
+        _require_positive(
+            count=(count, 10**12),
+            runs=(runs, 10**6),
+            mutants=(mutants, MAX_MUTANTS),
+            jobs=(jobs, MAX_JOBS),
+        )
+        if not targets:
+            raise InputError("name a function with `--target`.")
+        self._session.start()
+        from leanbridge.hunting.hunt import Hunter, Quarry
+        from leanbridge.testing.runner import Conditions
+
+        quarry = Quarry(_texts(targets), _texts(variants), mutants, mutate)
+        return Hunter(
+            self._session, quarry, _texts(theorems), Conditions(seed, size, fuel), options or PlanOptions(),
+            runs=runs, count=count, jobs=jobs or os.cpu_count() or 1,
+        ).run()  # fmt: skip
+
     def declarations(self) -> list["Declaration"]:
         """The file's types, relations, definitions and theorem statements, in order."""
         self._session.start()
@@ -138,6 +233,16 @@ class LeanFile:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(4))
+
+
+def _require_positive(**numbers: tuple[float | None, int]) -> None:
+    for name, (value, most) in numbers.items():
+        if value is not None and not 0 < value <= most:
+            raise InputError(f"`--{name}` must be above 0 and at most {most:,}.")
 
 
 def _texts(texts: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """The files that `derive` writes: their header, and telling ours from the user's."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,12 @@ def sealed(body: str, record: dict[str, Any]) -> str:
     """`body` under a header with which an edit by hand can be noticed."""
     line = _RECORD + json.dumps({"format": FORMAT} | record, ensure_ascii=False)
     return f"{_NOTICE}\n{line}\n{_CHECKSUM}{digest(line, body)}\n{body}"
+
+
+def is_generated(path: Path) -> bool:
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as stream:
+        return stream.read(len(_NOTICE)) == _NOTICE
+    return False
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class Session:
         return self.worker.load()
 
     def extract(
-        self, specs: Sequence[dict[str, Any]], outline: Sequence[str] = ()
+        self, specs: Sequence[dict[str, Any]], outline: Sequence[str] = (), **more: Any
     ) -> dict[str, Any]:
         """Lean's description of the specs. One that Lean rejects is the user's error."""
         for text in (text for spec in specs for text in (spec["text"], *(spec["arguments"] or ()))):
@@ -46,7 +46,7 @@ class Session:
             if any("\ud800" <= character <= "\udfff" for character in text):
                 raise InputError(f"{text!a} is not valid UTF-8 text.")
         self.load()
-        reply = self.worker.extract({"specs": list(specs), "outline": list(outline)})
+        reply = self.worker.extract({"specs": list(specs), "outline": list(outline)} | more)
         for spec, goal in zip(specs, reply["goals"], strict=True):
             if "error" in goal:
                 shown = " ".join(

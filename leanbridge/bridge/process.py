@@ -44,6 +44,10 @@ class LeanProcess:
         return not (self._closed or self._asked) and self._process.poll() is None
 
     @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
     def has_replied(self) -> bool:
         return self._reply is not None
 

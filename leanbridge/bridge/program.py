@@ -41,6 +41,7 @@ class Program:
             try:
                 group = owned.enter_context(ProcessGroup(os.environ | tuning()))
                 process = group.spawn([self.path, *arguments], stdout=output[1], stderr=errors[1])
+                deadline.attach(process.pid)
             finally:
                 os.close(output[1])
                 os.close(errors[1])

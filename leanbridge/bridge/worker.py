@@ -35,8 +35,8 @@ class Worker:
         self._process: LeanProcess | None = None
         self._loading: Loading | None = None
         self._file: LoadedFile | None = None
-        self._history: dict[str, Message] = {}
-        """The last `extract` and the `elaborate` after it, to repeat after a restart."""
+        self._history: list[Message] = []
+        """The last `extract` and the elaborations that stand on it, to repeat after a restart."""
         self._job = ExitStack()
         toolchain = find_toolchain(source.real_path.parent)
         if toolchain and (artifacts := Artifacts.of(toolchain)).are_built():
@@ -59,14 +59,31 @@ class Worker:
     def extract(self, request: dict[str, Any]) -> dict[str, Any]:
         """Ask `LeanBridge.Extract.respond`, in the state at the end of the file."""
         self._history.clear()
-        result: dict[str, Any] = self._call({"op": "extract", "request": request})["result"]
+        message = {"op": "extract", "request": request}
+        result: dict[str, Any] = self._call(message)["result"]
+        self._history.append(message)
         return result
 
-    def elaborate(self, text: str, *, compile: bool = True) -> list[Diagnostic]:
-        """Elaborate commands after the last extraction, seeing what an importing module sees."""
-        self._history.pop("elaborate", None)
-        reply = self._call({"op": "elaborate", "text": text, "compile": compile})
-        return diagnostics_in(reply, GENERATED)
+    def elaborate(self, text: str, *, extend: bool = False) -> list[Diagnostic]:
+        """Elaborate commands after the last extraction, seeing what an importing module sees.
+
+        They replace those of earlier calls, or `extend` them; an extension with errors is dropped.
+        """
+        if not extend:
+            self._history = [message for message in self._history if message["op"] == "extract"]
+        mode = "extend" if extend else "replace"
+        message = {"op": "elaborate", "text": text, "compile": True, "mode": mode}
+        diagnostics = diagnostics_in(self._call(message), GENERATED)
+        if not (extend and any(d.severity == "error" for d in diagnostics)):
+            self._history.append(message)
+        return diagnostics
+
+    def verify(self, text: str, seconds: float | None = None) -> list[Diagnostic]:
+        """Elaborate commands after the last extraction alone, compile nothing and keep nothing."""
+        message = {"op": "elaborate", "text": text, "compile": False, "mode": "aside"}
+        process = self._ready_process(self._load_deadline())
+        deadline = Deadline(seconds or self._time_limit, f"Lean's work on {self.source.path}")
+        return diagnostics_in(process.call(message, deadline), GENERATED)
 
     def check_module(self, text: str, *, lint: bool = True) -> list[Diagnostic]:
         """Elaborate `text` as the file's derived module, which has to import the file."""
@@ -111,6 +128,15 @@ class Worker:
                 lines = run_job(process, request, deadline, compilation, cache_key)
             self._job.callback(owned.close)
             yield from owned.enter_context(closing(lines))
+
+    def interpret(
+        self, entry: str, arguments: list[str], deadline: Deadline
+    ) -> Generator[str, None, None]:
+        """As `run`, in the interpreter alone. `deadline` does not cover starting Lean again."""
+        process = self._ready_process(self._load_deadline())
+        deadline.attach(process.pid)
+        request = {"op": "run", "entry": entry, "arguments": arguments}
+        return run_job(process, request, deadline, None, None)
 
     def compile(self, entry: str) -> Program:
         """The native executable of a job. Raises `NativeUnavailable` if there can be none."""
@@ -166,7 +192,7 @@ class Worker:
             return self._process
         self.close()
         self._process = self._new_process()
-        for request in (file.request, *self._history.values()):
+        for request in (file.request, *self._history):
             reply = self._process.call(request, deadline)
             if request is file.request and "module" not in reply:
                 self.close()
@@ -176,10 +202,7 @@ class Worker:
     def _call(self, request: Message) -> Message:
         self._loaded_file()
         deadline = self._deadline(f"Lean's work on {self.source.path}")
-        reply = self._ready_process(deadline).call(request, deadline)
-        if request["op"] in ("extract", "elaborate"):
-            self._history[request["op"]] = request
-        return reply
+        return self._ready_process(deadline).call(request, deadline)
 
     def _compilation(self, entry: str) -> Compilation:
         reply = self._call({"op": "emit", "entry": entry})

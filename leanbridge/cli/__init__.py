@@ -9,7 +9,10 @@ from typing import NoReturn
 
 import click
 
-from leanbridge.cli.commands import leanbridge
+from leanbridge.cli import relations, theorems
+from leanbridge.cli.group import leanbridge
+
+__all__ = ["main", "relations", "theorems"]
 
 INTERRUPTED = 130
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from leanbridge.limits import DEFAULT_FUEL, DEFAULT_SECONDS
+from leanbridge.limits import DEFAULT_FUEL, DEFAULT_SECONDS, DEFAULT_TEST_FUEL, DEFAULT_TEST_SIZE
 
 if TYPE_CHECKING:
     from leanbridge.derive.options import PlanOptions
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path)
-NATURAL = click.IntRange(min=0)
+NATURAL, POSITIVE = click.IntRange(min=0), click.IntRange(min=1)
+SECONDS = click.FloatRange(min=0, min_open=True)
 
 
 def _all(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -33,7 +34,7 @@ def _weights(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> 
     return {rule: int(number) for rule, _, number in pairs}
 
 
-def common(command: Command) -> Command:
+def planning(command: Command) -> Command:
     return _all(
         click.option(
             "--score",
@@ -42,7 +43,7 @@ def common(command: Command) -> Command:
         ),
         click.option(
             "--search-limit",
-            type=click.IntRange(min=1),
+            type=POSITIVE,
             metavar="N",
             help="Partial orders to try for one rule.",
         ),
@@ -53,27 +54,82 @@ def common(command: Command) -> Command:
             metavar="RULE=N",
             help="Make a generator try a rule N times as often.",
         ),
-        click.option(
-            "--time",
-            type=click.FloatRange(min=0, min_open=True),
-            default=DEFAULT_SECONDS,
-            show_default=True,
-            metavar="SECONDS",
-            help="The longest wait for Lean.",
-        ),
+    )(command)
+
+
+def reporting(*formats: str) -> Callable[[Command], Command]:
+    """Besides text and JSON. Without `--format`, the suffix of `--out` may choose one."""
+    return _all(
         click.option(
             "--seed", type=NATURAL, metavar="N", help="Repeat the random choices of a run."
         ),
         click.option(
-            "-f", "--format", type=click.Choice(["text", "json"]), default="text", show_default=True
+            "-f",
+            "--format",
+            type=click.Choice(["text", "json", *formats]),
+            help="[default: by the suffix of --out, or text]",
         ),
         click.option(
             "-o",
             "--out",
+            "--output",
+            "out",
             type=FILE,
             metavar="PATH",
             help="Write the report here, not to standard output.",
         ),
+    )
+
+
+def waiting(command: Command) -> Command:
+    return click.option(
+        "--time",
+        type=SECONDS,
+        default=DEFAULT_SECONDS,
+        show_default=True,
+        metavar="SECONDS",
+        help="The longest wait for Lean.",
+    )(command)
+
+
+def common(command: Command) -> Command:
+    return planning(waiting(reporting()(command)))
+
+
+def testing(command: Command) -> Command:
+    return _all(
+        click.argument("files", nargs=-1, required=True, type=FILE),
+        click.option(
+            "--theorem",
+            "theorems",
+            multiple=True,
+            metavar="NAME",
+            help="Only this theorem; may be repeated.",
+        ),
+        click.option(
+            "--size",
+            type=NATURAL,
+            default=DEFAULT_TEST_SIZE,
+            show_default=True,
+            metavar="N",
+            help="The greatest budget of constructors for a random value.",
+        ),
+        click.option(
+            "--fuel",
+            type=NATURAL,
+            default=DEFAULT_TEST_FUEL,
+            show_default=True,
+            metavar="N",
+            help="The steps that the search for one proof may take.",
+        ),
+        click.option(
+            "-j",
+            "--jobs",
+            type=POSITIVE,
+            metavar="N",
+            help="Processes to run at once. [default: the cores]",
+        ),
+        planning,
     )(command)
 
 

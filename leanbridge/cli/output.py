@@ -36,25 +36,39 @@ def report_error(error: Exception) -> int:
     return error.exit_status
 
 
-def refuse_lean_target(out: Path | None) -> None:
-    if out and out.suffix == ".lean":
+def prepare(options: Options, *formats: str) -> None:
+    """Settles the format, and refuses before any work a report that must not be written."""
+    out = options["out"]
+    if out and out.suffix.lower() in (".lean", ".fol", ".model"):
         raise InputError(
-            f"`--out` names the report, which must not replace a Lean file such as {out}."
+            f"`--out` names the report, which must not replace a Lean file or a specification such as {out}."
         )
+    by_suffix = out and {"xml": "junit"}.get(out.suffix[1:].lower(), out.suffix[1:].lower())
+    options["format"] = options["format"] or (
+        by_suffix if by_suffix in ("json", *formats) else "text"
+    )
 
 
-def _deliver(document: object, lines: Iterable[str], options: Options) -> None:
-    if options["format"] == "json":
-        text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
-    else:
-        text = "".join(f"{line}\n" for line in lines)
-    if options["out"] is None:
+def as_json(document: object) -> str:
+    return json.dumps(document, ensure_ascii=False, indent=2, default=str) + "\n"
+
+
+def as_text(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def write(text: str, out: Path | None) -> None:
+    if out is None:
         click.echo(text, nl=False)
         return
     try:
-        write_atomically(options["out"], click.unstyle(text))
+        write_atomically(out, click.unstyle(text))
     except OSError as error:
-        raise InputError(f"cannot write {options['out']}: {error.strerror}.") from None
+        raise InputError(f"cannot write {out}: {error.strerror}.") from None
+
+
+def _deliver(document: object, lines: Iterable[str], options: Options) -> None:
+    write(as_json(document) if options["format"] == "json" else as_text(lines), options["out"])
 
 
 def derivations(results: Sequence[Derivation], options: Options) -> None:

@@ -4,11 +4,29 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from leanbridge.api.session import Progress
 
+if TYPE_CHECKING:
+    from rich import progress
+
 DELAY_SECONDS = 1.0
 REFRESH_SECONDS = 0.1
+
+_terminal = threading.Lock()
+_shown: "list[progress.Progress]" = []
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """Takes the bar away while something else is printed."""
+    with _terminal:
+        for bar in _shown:
+            bar.stop()
+        yield
+        for bar in _shown:
+            bar.start()
 
 
 @contextmanager
@@ -35,19 +53,23 @@ def progress_display() -> Iterator[Progress | None]:
             progress.BarColumn(),
             progress.TimeElapsedColumn(),
         ]
-        with progress.Progress(
+        bar = progress.Progress(
             *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-        ) as bar:
-            task = bar.add_task("", total=None)
+        )
+        task = bar.add_task(latest[0], total=None)
+        with _terminal:
+            bar.start()
+            _shown.append(bar)
+        try:
             while not finished.is_set():
                 activity, done, total = latest
-                bar.update(
-                    task,
-                    description=f"{activity} {done:,}" if done else activity,
-                    completed=done,
-                    total=total,
-                )
+                description = f"{activity} {done:,}" if done else activity
+                bar.update(task, description=description, completed=done, total=total)
                 finished.wait(REFRESH_SECONDS)
+        finally:
+            with _terminal:
+                _shown.remove(bar)
+                bar.stop()
 
     thread = threading.Thread(target=show, daemon=True)
     thread.start()

@@ -6,12 +6,16 @@ from functools import cached_property
 import networkx as nx
 
 from leanbridge.ir.code import Code, fresh_name
-from leanbridge.ir.model import Argument, Atom, DataType, Extract, Premise, Rule
+from leanbridge.ir.model import Argument, Atom, DataType, Extract, Needs, Premise, Rule
 from leanbridge.ir.terms import Type, Var, fresh
 
 ARBITRARY, ENUM, TO_VALUE = "Arbitrary", "Enum", "ToValue"
 EQUALITY, HASH, REPR = "DecidableEq", "Hashable", "Repr"
-CLASSES = (ARBITRARY, ENUM, TO_VALUE, EQUALITY, HASH, REPR)
+OF_VALUE = "OfValue"
+CLASSES = (ARBITRARY, ENUM, TO_VALUE, OF_VALUE, EQUALITY, HASH, REPR)
+
+_TABLE = "LeanBridge.Fun"
+_TABLE_CLASSES = (ARBITRARY, ENUM, TO_VALUE, OF_VALUE)
 
 
 class DataTypes:
@@ -67,6 +71,8 @@ class DataTypes:
         """The instances that the existing instance of `cls` for `type` takes."""
         data = self[type]
         parts = [data.shape.at(type.args).type(part) for part in data.parts]
+        if data.shape.name == _TABLE:
+            return [(cls, part) for part in parts] + [(EQUALITY, parts[0])] * (cls != TO_VALUE)
         if data.kind != "function":
             return [(cls, part) for part in parts]
         if cls == TO_VALUE:
@@ -77,7 +83,7 @@ class DataTypes:
         data = self._extract.types[id]
         if data.kind == "function":
             return cls in (ARBITRARY, ENUM, TO_VALUE) and len(data.parts) == 2
-        return cls in data.instances
+        return cls in (_TABLE_CLASSES if data.shape.name == _TABLE else data.instances)
 
     def supports(self, cls: str, type: Type) -> bool:
         """Whether the instance exists, can be derived, or can be asked of the caller."""
@@ -102,6 +108,8 @@ class DataTypes:
             return data.kind == "variable"
         if cls == REPR:
             return self.supports(TO_VALUE, type)
+        if cls == OF_VALUE and not _is_readable(data):
+            return False
         return all(self.supports(cls, field) for field in self.fields(id))
 
     def relation(self, id: int) -> int:
@@ -138,6 +146,15 @@ class DataTypes:
             if field.type.id in self.group(id)
         ]
         return replace(rule, premises=(*recursive, *rule.premises))
+
+
+def _is_readable(data: DataType) -> bool:
+    """Whether a value can be built from the fields that it shows."""
+    return (
+        data.parameters == len(data.shape.args)
+        and all(field.style != "hidden" for layout in data.layouts for field in layout.fields)
+        and all(p.needs == Needs() for rule in data.shape.rules for p in rule.premises)
+    )
 
 
 def _fields(rule: Rule) -> list[Var]:

@@ -159,11 +159,12 @@ class Planner:
 
     def can_exhaust(self, mode: Mode) -> bool:
         """False if the search draws from an infinite type. A check may still refute it."""
-        if self.tolerant or not self.exhaustive.is_finished(mode):
-            return True
+        return self.tolerant or not self.exhaustive.is_finished(mode) or not self.is_endless(mode)
+
+    def is_endless(self, mode: Mode) -> bool:
         plan = self.exhaustive.plan(mode)
-        return plan.relation.kind != "connective" or all(
-            step.highs or self.types.is_finite(step.target.type)
+        return plan.relation.kind == "connective" and any(
+            not (step.highs or self.types.is_finite(step.target.type))
             for step in plan.steps()
             if isinstance(step, Draw)
         )

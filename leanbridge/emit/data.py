@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from leanbridge.derive.datatypes import ARBITRARY, EQUALITY, HASH, REPR, TO_VALUE
+from leanbridge.derive.datatypes import ARBITRARY, EQUALITY, HASH, OF_VALUE, REPR, TO_VALUE
 from leanbridge.derive.plan import Mode
 from leanbridge.emit.naming import comment_text, localised, string_literal
 from leanbridge.emit.signatures import binders, explicit
 from leanbridge.emit.units import Unit
-from leanbridge.ir.code import Code, apply, cat, join
+from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.model import Atom, DataType, Field, Layout, Rule
 from leanbridge.ir.terms import Substitution, Type, Var, fresh
 
@@ -45,8 +45,8 @@ def instance(emitter: "Emitter", unit: Unit, cls: str, id: int) -> None:
         view = helper(emitter, unit, "view", type)
         is_custom = data.instances.get(REPR) == "user" and not data.parts
         unit.body = apply(".keepingRepr", view) if is_custom else cat("⟨", view, "⟩")
-    elif cls == HASH:
-        unit.body = cat("⟨", helper(emitter, unit, "hash", type), "⟩")
+    elif cls in (HASH, OF_VALUE):
+        unit.body = cat("⟨", helper(emitter, unit, "hash" if cls == HASH else "read", type), "⟩")
     else:
         relation = emitter.types.relation(id)
         mode = Mode(relation, frozenset([len(type.args)]))
@@ -91,19 +91,17 @@ def constructors(data: DataType) -> Iterator[tuple[Layout, list[tuple[Field, Var
         )
 
 
+def _own_parameters(data: DataType, rule: Rule) -> Substitution:
+    pairs = zip(rule.conclusion[: data.parameters], data.shape.variables, strict=False)
+    return Substitution({term.name: argument for term, argument in pairs if isinstance(term, Var)})
+
+
 def _field_variables(data: DataType, layout: Layout, rule: Rule) -> list[Var]:
     """The rule's variables other than the type's parameters, with types in terms of those."""
     count = sum(not field.is_proof for field in layout.fields)
     in_value = rule.conclusion[-1].code.uses
-    parameters = {
-        term.name: argument
-        for term, argument, _ in zip(
-            rule.conclusion, data.shape.variables, range(data.parameters), strict=False
-        )
-        if isinstance(term, Var)
-    }
-    by = Substitution(parameters)
-    fields = [v for v in rule.variables if v.name in in_value and v.name not in parameters]
+    by = _own_parameters(data, rule)
+    fields = [v for v in rule.variables if v.name in in_value and v.name not in by.terms]
     return [Var(v.name, by.type(v.type)) for v in fields[:count]]
 
 
@@ -112,6 +110,31 @@ def constructor_pattern(layout: Layout, fields: list[tuple[Field, Var | None]]) 
     if all(field.style == "positional" for field, _ in fields):
         return apply(layout.name, *[Code("_")] * layout.blanks, *parts)
     return apply(cat("@", layout.name), *[Code("_")] * layout.parameters, *parts)
+
+
+def _is_being_defined(emitter: "Emitter", cls: str, id: int, type: Type) -> bool:
+    return type.id in emitter.types.group(id) and not emitter.types.has(cls, type.id)
+
+
+def _local_instances(
+    emitter: "Emitter", unit: Unit, cls: str, kind: str, id: int, type: Type
+) -> list[Code]:
+    """A container's instance needs that of its elements, which is being defined along with `id`'s."""
+    if _is_being_defined(emitter, cls, id, type):
+        function = helper(emitter, unit, kind, type)
+        return [cat("have : ", apply(class_name(cls), type.code), " := ⟨", function, "⟩")]
+    if type.id not in emitter.types.group(id):
+        emitter.instance(unit, cls, type)
+        return []
+    parts = emitter.types.parts(cls, type)
+    return [
+        line for _, part in parts for line in _local_instances(emitter, unit, cls, kind, id, part)
+    ]
+
+
+def constructor_label(layout: Layout) -> str:
+    """The constructor's name in a `Value`."""
+    return layout.name.text + " _" * layout.blanks
 
 
 def _fold(
@@ -125,26 +148,6 @@ def _fold(
     unit.keyword = "partial def" if types.is_recursive(id) else "def"
     unit.last_binder = cat("(", value.code, " : ", value.type.code, ")")
 
-    def is_ours(type: Type) -> bool:
-        return type.id in types.group(id) and not types.has(cls, type.id)
-
-    def local_instances(type: Type) -> list[Code]:
-        """A container's instance needs that of its elements, which is being defined."""
-        if is_ours(type):
-            return [
-                cat(
-                    "have : ",
-                    apply(class_name(cls), type.code),
-                    " := ⟨",
-                    helper(emitter, unit, kind, type),
-                    "⟩",
-                )
-            ]
-        if type.id not in types.group(id):
-            emitter.instance(unit, cls, type)
-            return []
-        return [line for _, part in types.parts(cls, type) for line in local_instances(part)]
-
     cases = []
     for index, (layout, fields) in enumerate(constructors(data)):
         lines: list[Code] = []
@@ -152,14 +155,18 @@ def _fold(
         for field, variable in fields:
             if variable and field.style == "hidden":
                 continue
-            if variable and is_ours(variable.type):
+            if variable and _is_being_defined(emitter, cls, id, variable.type):
                 name = emitter.use(unit, (kind, variable.type.id), variable.type.args)
                 blanks = [Code("_")] * len(
                     explicit(types[variable.type].shape.args, variable.type.args)
                 )
                 parts.append((field, apply(name, *blanks, variable.code)))
             else:
-                lines += local_instances(variable.type) if variable else []
+                lines += (
+                    _local_instances(emitter, unit, cls, kind, id, variable.type)
+                    if variable
+                    else []
+                )
                 parts.append((field, apply(method, variable.code) if variable else None))
         body = join("\n", [*dict.fromkeys(lines), combine(index, layout, parts)])
         case = cat(
@@ -187,7 +194,7 @@ def view(emitter: "Emitter", unit: Unit, id: int) -> None:
             for field, code in parts
         ]
         listed = cat("[", join(", ", values), "]")
-        name = string_literal(layout.name.text + " _" * layout.blanks)
+        name = string_literal(constructor_label(layout))
         return cat(".record ", listed) if is_record and values else cat(f".ctor {name} ", listed)
 
     _fold(emitter, unit, id, TO_VALUE, "view", combine)
@@ -206,3 +213,43 @@ def digest(emitter: "Emitter", unit: Unit, id: int) -> None:
 
     _fold(emitter, unit, id, HASH, "hash", combine)
     unit.result = Code("UInt64")
+
+
+def reader(emitter: "Emitter", unit: Unit, id: int) -> None:
+    """The inverse of `view`. Proofs are made afresh by deciding them."""
+    data, value = declare(emitter, unit, id), Code.variable(fresh_name("value"))
+    unit.keyword = "partial def" if emitter.types.is_recursive(id) else "def"
+    unit.last_binder = cat("(", value, " : LeanBridge.Value)")
+    unit.result = apply("Option", emitter.types.whole(id).code)
+    instances: list[Code] = []
+    cases = []
+    for layout, source in zip(data.layouts, data.shape.rules, strict=True):
+        rule, field = source.renamed(), Code.variable(fresh_name("field"))
+        label = "" if data.is_record and layout.fields else constructor_label(layout)
+        lines = [
+            cat(
+                "(",
+                value,
+                f".fields? {string_literal(label)} {len(layout.fields)}).bind fun ",
+                field,
+                " =>",
+            )
+        ]
+        positions = [i for i, each in enumerate(layout.fields) if not each.is_proof]
+        for position, variable in zip(positions, _field_variables(data, layout, rule), strict=True):
+            instances += _local_instances(emitter, unit, OF_VALUE, "read", id, variable.type)
+            read = cat(
+                "(LeanBridge.ofValue (",
+                field,
+                f" {position}) : ",
+                apply("Option", variable.type.code),
+                ")",
+            )
+            lines.append(cat(read, ".bind fun ", variable.code, " =>"))
+        lines += [cat("if ", Code.variable(p.name), " : ", p.code, " then") for p in rule.premises]
+        lines.append(
+            cat(apply("some", rule.conclusion[-1].code), " else none" * len(rule.premises))
+        )
+        case = _own_parameters(data, rule).code(cat("(", join("\n  ", lines), ")"))
+        cases.append(localised(case, [*value.uses, *(v.name for v in unit.parameters)]))
+    unit.body = join("\n", [*dict.fromkeys(instances), join(" <|>\n", cases or ["none"])])

@@ -85,6 +85,15 @@ class Emitter:
         is_kin = self.planner.shapes.are_mutual(plan.mode.relation, call.mode.relation)
         return bool(call.mode.outputs) and (is_kin or call.mode in group.principals)
 
+    def builds_part(self, plan: Plan, call: Invoke | Refute) -> bool:
+        """Whether the call makes, out of nothing, a value of a recursive type that the plan gives too."""
+        made = {term.type.id for term in call.mode.outputs_of(call.atom.args)}
+        shared = made & {variable.type.id for variable in plan.outputs}
+        return not self.planner.shapes.is_input_driven(call.mode) and any(
+            id is not None and self.types.is_recursive(id)
+            for id in shared
+        )
+
     def query(self, group: Group, mode: Mode, atom: Atom) -> Code:
         return tables.query(self, group, mode, atom)
 
@@ -154,6 +163,7 @@ class Emitter:
             "decidable": exact.decidable,
             "view": data.view,
             "hash": data.digest,
+            "read": data.reader,
             "same": equality.test,
             "same complete": equality.completeness,
             "deriving": equality.deriving,
@@ -208,7 +218,9 @@ class Emitter:
             )
         if kind in ("program", "replay") and isinstance(subject, int):
             return self._names.claim(str(kind), self.extract.relations[subject].stem)
-        if kind in ("view", "hash", "same", "encode", "decode") and isinstance(subject, int):
+        if kind in ("view", "hash", "read", "same", "encode", "decode") and isinstance(
+            subject, int
+        ):
             return self._names.claim(str(kind), self.extract.types[subject].shape.stem)
         return ""
 

@@ -101,7 +101,9 @@ def menu(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
         calls = [call for call in rule.calls if emitter.is_recursive(plan, group, call)]
         own = [call for call in calls if call.mode in group.principals]
         if all(must_end(plans, plan, rule, call, group.principals) for call in own):
-            return ".shrinks" if calls else ".stops"
+            # Even where it does not recur, a rule that builds a large value is the one for a large budget.
+            is_large = not group.is_recursive and any(emitter.builds_part(plan, call) for call in rule.calls)
+            return ".shrinks" if calls or is_large else ".stops"
         return ".grows"
 
     names = [rule_name(plan, rule) for rule in plan.rules]
@@ -118,9 +120,11 @@ def menu(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
     ]
     listed = ", ".join(entries) if len(entries) < 3 else "\n  " + ",\n  ".join(entries)
     unit.subject, unit.result = plan.relation.label, Code("LeanBridge.Menu")
-    is_bounded = group.is_recursive and (
-        ".grows" not in map(growth, plan.rules) or not emitter.planner.shapes.builds_outputs(mode)
-    )
+    growths = set(map(growth, plan.rules))
+    if group.is_recursive:
+        is_bounded = ".grows" not in growths or not emitter.planner.shapes.builds_outputs(mode)
+    else:
+        is_bounded = len(growths) > 1
     options = f" {weights}" * bool(set(weights) - {1}) + " (bounded := true)" * is_bounded
     unit.body = Code(f".of [{listed}]{options}")
 

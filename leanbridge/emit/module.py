@@ -1,6 +1,6 @@
 """The text around the declarations: imports, options, and access to private names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from leanbridge.emit.naming import string_literal
 from leanbridge.emit.units import Key, Listing, Unit, assemble
@@ -25,11 +25,18 @@ SEAL = (
 
 
 def commands(
-    units: Mapping[Key, Unit], namespace: str, *, first_line: int = 1, visibility: str | None = None
+    units: Mapping[Key, Unit],
+    namespace: str,
+    *,
+    first_line: int = 1,
+    visibility: str | None = None,
+    known: Collection[Key] = (),
 ) -> Listing:
     opening = f"{OPTIONS}\n\nnamespace {namespace}\n\n"
     opening += SEAL * any(unit.keyword == "theorem" for unit in units.values())
-    listing = assemble(units, first_line=first_line + opening.count("\n"), visibility=visibility)
+    listing = assemble(
+        units, first_line=first_line + opening.count("\n"), visibility=visibility, known=known
+    )
     return Listing(f"{opening}{listing.text}\n\nend {namespace}\n", listing.spans, units)
 
 

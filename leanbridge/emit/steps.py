@@ -228,7 +228,8 @@ class Writer:
         """Whether the step is one of those among which the size is shared out."""
         if not isinstance(step, Invoke) or not step.mode.outputs or self.is_exact(step):
             return False
-        return self.emitter.is_recursive(self.plan, self.group, step) or not self.recurs
+        is_part = self.emitter.builds_part(self.plan, step)
+        return is_part or self.emitter.is_recursive(self.plan, self.group, step) or not self.recurs
 
     def shared(self, call: Code, rest: Sequence[Step]) -> Code:
         later = sum(map(self.takes_share, rest))

@@ -1,6 +1,6 @@
 """Declarations, what each depends on, and their assembly in an order that Lean accepts."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 import networkx as nx
@@ -63,8 +63,17 @@ class Listing:
         return next((units for lines, units in self.spans if line in lines), ())
 
 
-def assemble(units: Mapping[Key, Unit], *, first_line: int, visibility: str | None) -> Listing:
-    """`visibility` is `module`, `plain`, or None for commands that stand in the user's own file."""
+def assemble(
+    units: Mapping[Key, Unit],
+    *,
+    first_line: int,
+    visibility: str | None,
+    known: Collection[Key] = (),
+) -> Listing:
+    """`visibility` is `module`, `plain`, or None for commands that stand in the user's own file.
+
+    The `known` units have been elaborated already, and are left out.
+    """
     graph: nx.DiGraph[Key] = nx.DiGraph()
     graph.add_nodes_from(units)
     graph.add_edges_from((key, used) for key, unit in units.items() for used in unit.dependencies)
@@ -74,6 +83,8 @@ def assemble(units: Mapping[Key, Unit], *, first_line: int, visibility: str | No
     # Components come after those that they depend on.
     for component in nx.strongly_connected_components(graph):
         group = [units[key] for key in sorted(component, key=order.__getitem__)]
+        if group[0].key in known:
+            continue
         _spread_assumptions(group, units)
         private.update(unit.key for unit in group if _is_private(unit, private))
         texts = [_render(unit, _modifiers(unit, private, visibility)) for unit in group]

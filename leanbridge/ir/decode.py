@@ -14,12 +14,15 @@ from leanbridge.ir.model import (
     Instance,
     Layout,
     Needs,
+    Obligation,
+    Observation,
     Position,
     Premise,
     PrivateName,
     Relation,
     Rule,
     Shape,
+    Stated,
     Statement,
 )
 from leanbridge.ir.terms import Call, Ctor, Lit, Term, Type, Var, offset
@@ -51,6 +54,7 @@ class _Decoder:
             ],
             outline=[self.declaration(declaration) for declaration in reply["outline"]],
             private_names=[PrivateName(p["name"], tuple(p["parts"])) for p in reply["private"]],
+            comparisons=list(map(self.declaration, reply.get("comparisons", ()))),
             names=frozenset(self.names),
         )
 
@@ -162,21 +166,46 @@ class _Decoder:
             self.type(json["target"]) if "target" in json else None,
         )
 
+    def obligation(self, json: Json) -> Obligation:
+        names = (tuple(json["relations"]), tuple(json["definitions"]))
+        return Obligation(self.code(json["code"]), json["decidable"], *names)
+
+    def stated(self, json: Json) -> Stated:
+        return Stated(
+            Premise(json["claimName"], self.code(json["claim"])),
+            self.code(json["use"]),
+            tuple(Var(v["var"], Type(self.code(v["type"]))) for v in json["variables"]),
+            frozenset(v["var"] for v in json["variables"] if v["predicate"]),
+            dict(zip(json["proofs"], map(self.obligation, json["hypotheses"]), strict=True)),
+            self.obligation(json["conclusion"]),
+        )
+
+    def statement(self, json: Json) -> Statement:
+        return Statement(
+            tuple(map(self.argument, json["variables"])),
+            tuple(json["arities"]),
+            tuple(map(Premise, json["proofs"], map(self.code, json["hypotheses"]))),
+            self.rule(json["rule"], refines=True),
+            self.premise(json["conclusion"]),
+            tuple(
+                Observation(self.code(o["label"]), self.code(o["code"]), self.type(o["type"]))
+                for o in json["observed"]
+            ),
+            json["sides"],
+            self.stated(json["stated"]),
+            dict(json["choices"]),
+            (*json["numbers"], *json["words"]),
+            frozenset(json["reaches"]),
+            json["partial"],
+        )
+
     def declaration(self, json: Json) -> Declaration:
-        stated = json.get("statement", {})
-        statement = None
-        if "conclusion" in stated:
-            statement = Statement(
-                tuple(map(self.argument, stated["variables"])),
-                tuple(map(self.premise, stated["hypotheses"])),
-                self.premise(stated["conclusion"]),
-            )
         return Declaration(
             json["kind"],
             json["name"],
             _position(json["position"]),
             json["signature"],
             json.get("entry"),
-            statement,
-            json.get("problem") or stated.get("problem"),
+            self.statement(json["statement"]) if "statement" in json else None,
+            json.get("problem"),
         )

@@ -242,10 +242,60 @@ class DataType:
 
 
 @dataclass(frozen=True)
+class Observation:
+    """A term of a conclusion whose value is worth showing."""
+
+    label: Code
+    code: Code
+    type: Type
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """A hypothesis or a conclusion, with what a tactic may need to settle it."""
+
+    code: Code
+    is_decidable: bool
+    relations: tuple[str, ...]
+    definitions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A statement with the user's own functions, where the tested one has tables."""
+
+    claim: Premise
+    use: Code
+    """Proves the conclusion from `claim`, the variables and the hypotheses."""
+    variables: tuple[Var, ...]
+    predicates: frozenset[str]
+    """The variables into `Bool` that stand for predicates."""
+    hypotheses: dict[str, Obligation]
+    conclusion: Obligation
+
+
+@dataclass(frozen=True)
 class Statement:
+    """A theorem with its types chosen and its quantifiers in front."""
+
     variables: tuple[Argument, ...]
+    arities: tuple[int, ...]
+    """Of the function that each variable is a table for; 0 if it is not one."""
     hypotheses: tuple[Premise, ...]
+    """Their names and text only."""
+    rule: Rule
+    """The hypotheses as premises, concluding with the variables."""
     conclusion: Premise
+    observed: tuple[Observation, ...]
+    has_sides: bool
+    """`observed` is the two sides of a comparison."""
+    stated: Stated
+    choices: dict[str, str]
+    """What stands for each type variable."""
+    literals: tuple[int | str, ...]
+    reaches: frozenset[str]
+    may_loop: bool
+    """It reaches code that Lean has not proved to terminate."""
 
 
 @dataclass(frozen=True)
@@ -287,6 +337,8 @@ class Extract:
     private_names: list[PrivateName]
     names: frozenset[str]
     """Every name that the code in it mentions."""
+    comparisons: list[Declaration] = field(default_factory=list)
+    """For each function with variants, the statement that it is unchanged."""
 
     def add(self, relation: Relation) -> int:
         id = len(self.relations) + len(self.types)

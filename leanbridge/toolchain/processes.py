@@ -23,6 +23,9 @@ class Deadline:
         self.activity = activity
         self._start = time.monotonic()
 
+    def attach(self, pid: int) -> None:
+        """Told which process does the work."""
+
     def remaining(self) -> float | None:
         """The seconds left. Raises `TimeLimitError` when there are none."""
         if self._seconds is None:

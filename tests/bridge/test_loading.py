@@ -110,7 +110,7 @@ def test_each_elaboration_starts_afresh(folder, start):
 def test_without_code_generation_proofs_are_still_checked(folder, start, evaluate):
     worker = start(folder.write("A.lean", ""))
     text = "def a : Nat := Classical.choice ⟨1⟩\ntheorem t : 1 = 2 := by decide"
-    assert [error.line for error in worker.elaborate(text, compile=False)] == [2]
+    assert [error.line for error in worker.verify(text)] == [2]
     assert [error.line for error in worker.elaborate(text)] == [1, 2]
 
 

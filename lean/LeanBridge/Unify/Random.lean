@@ -84,12 +84,13 @@ def Store.chooseNumbers (store : Store) (waiting : List Goal) : Gen Store := do
   let mut values ← intervals.mapM fun i => do
     let (lo, count) := i.span scale
     let anywhere := (← Gen.below (i.links + 1)) == 0
-    return i.clamp (lo + (← if anywhere || count == 0 then Gen.natRange 0 count else i.gap scale))
+    return i.clamp (lo + (← if anywhere || count == 0 then Gen.uniform 0 count else i.gap scale))
   for pass in [0 : 2 * holes.size + 8] do
     let mut settled := true
     for c in constraints do
       if let some mended ← c.mend intervals scale (pass < 3) values then (values, settled) := (mended, false)
     if settled then
+      values.forM Gen.remember
       return (holes.zip values).foldl (fun store (hole, n) => store.bind hole (.number n (store.sortOf hole))) store
   Gen.giveUp
 

@@ -1,40 +1,13 @@
-"""The commands. Each imports what it needs when it runs, which keeps `--help` quick."""
+"""The commands about relations: `derive`, `sample`, `enumerate` and `check`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from leanbridge import __version__
+from leanbridge.cli.group import CANNOT_BE_DONE, FINDING, leanbridge, opened
 from leanbridge.cli.options import FILE, NATURAL, common, fuel, plan_options, producing
 from leanbridge.limits import DEFAULT_COUNT, DEFAULT_SIZE
-
-if TYPE_CHECKING:
-    from leanbridge.api.file import LeanFile
-
-FINDING, CANNOT_BE_DONE = 1, 2
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__)
-def leanbridge() -> None:
-    """Proven generators, enumerators and checkers for Lean 4 relations."""
-
-
-@contextmanager
-def _opened(path: Path, options: dict[str, Any]) -> Iterator["LeanFile"]:
-    from leanbridge.api.file import LeanFile
-    from leanbridge.cli.output import refuse_lean_target
-    from leanbridge.cli.progress import progress_display
-
-    refuse_lean_target(options["out"])
-    with (
-        progress_display() as progress,
-        LeanFile(path, time_limit=options["time"], progress=progress) as file,
-    ):
-        yield file
 
 
 @leanbridge.command()
@@ -67,10 +40,11 @@ def derive(
     from leanbridge.cli import output
     from leanbridge.errors import InputError, TimeLimitError
 
+    output.prepare(options)
     results, status = [], 0
     for path in files:
         try:
-            with _opened(path, options) as file:
+            with opened(path, options["time"]) as file:
                 chosen = plan_options(options, None if reset else file.recorded_options())
                 results.append(
                     file.derive(specs, check=check, explain=explain, reset=reset, options=chosen)
@@ -113,7 +87,8 @@ def sample(
     """Print random values that satisfy a spec."""
     from leanbridge.cli import output
 
-    with _opened(file, options) as lean:
+    output.prepare(options)
+    with opened(file, options["time"]) as lean:
         result = lean.sample(
             spec,
             arguments,
@@ -149,7 +124,8 @@ def enumerate_values(
     """Print the values that satisfy a spec, from small to large."""
     from leanbridge.cli import output
 
-    with _opened(file, options) as lean:
+    output.prepare(options)
+    with opened(file, options["time"]) as lean:
         result = lean.enumerate(
             spec, arguments, count=count, size=size, fuel=fuel, options=plan_options(options)
         )
@@ -165,7 +141,8 @@ def check(file: Path, props: tuple[str, ...], fuel: int, **options: Any) -> int:
     """Decide closed propositions. Exits with 1 unless all of them hold."""
     from leanbridge.cli import output
 
-    with _opened(file, options) as lean:
+    output.prepare(options)
+    with opened(file, options["time"]) as lean:
         results = lean.check(props, fuel=fuel, options=plan_options(options))
     output.verdicts(results, options)
     return FINDING * any(result.verdict != "holds" for result in results)

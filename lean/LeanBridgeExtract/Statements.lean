@@ -1,0 +1,144 @@
+import LeanBridgeExtract.Opening
+import LeanBridgeExtract.Reach
+import LeanBridgeExtract.Rules
+
+/-! A theorem's statement in a form that can be tested. Its proof plays no part. -/
+
+namespace LeanBridge.Extract
+open Lean Meta
+
+/-- Whether the hypotheses make the function, as they do the later of two states. -/
+def isProduced (f : Expr) (hypotheses : Array Expr) : MetaM Bool := hypotheses.anyM fun h => do
+  let args := (← inferType h).getAppArgs
+  let some position := args.idxOf? f | return false
+  pure (← inferType h).isEq <||> (args.extract 0 position).anyM fun earlier => do isDefEq (← inferType earlier) (← inferType f)
+
+def tupleOf : List Expr → MetaM Expr
+  | [] => throwError "no arguments"
+  | [x] => return x
+  | x :: rest => do mkAppM ``Prod.mk #[x, ← tupleOf rest]
+
+/-- The table that can stand for a function of this type, how to call it, and its arity. -/
+def tableFor? (type : Expr) : MetaM (Option (Expr × Expr × Nat)) := forallTelescopeReducing type fun xs result => do
+  let parts := (← xs.mapM inferType).push result
+  if xs.isEmpty || parts.any (fun part => xs.any (part.containsFVar ·.fvarId!)) then return none
+  if ← parts.anyM fun part => do not <$> isDefEq (← inferType part) (.sort .one) then return none
+  let arguments ← tupleOf xs.toList
+  let domain ← inferType arguments
+  let table := mkApp2 (.const `LeanBridge.Fun []) domain result
+  withLocalDeclD `f table fun f => do
+    let call ← mkLambdaFVars xs (mkApp4 (.const `LeanBridge.Fun.apply []) domain result f arguments)
+    return some (table, ← mkLambdaFVars #[f] call.eta, xs.size)
+
+/-- Runs `k` on new variables for the binders, and on the conclusion, with tables for functions. -/
+partial def withTables (binders : Array Expr) (conclusion : Expr) (k : Array (Expr × Nat) → Expr → ExtractM α) : ExtractM α := do
+  let hypotheses ← binders.filterM (isProof ·)
+  let rec go (made : Array (Expr × Nat)) (values : Array Expr) : ExtractM α := do
+    let filled (e : Expr) := Core.betaReduce (e.replaceFVars (binders.extract 0 values.size) values)
+    let some x := binders[values.size]? | k made (← filled conclusion)
+    let (name, type) := (← x.fvarId!.getUserName, ← filled (← inferType x))
+    let table? ← if ← isProof x <||> isProduced x hypotheses then pure none else tableFor? type
+    withLocalDeclD name (table?.elim type (·.1)) fun y =>
+      go (made.push (y, table?.elim 0 (·.2.2))) (values.push (table?.elim y (·.2.1.beta #[y])))
+  go #[] #[]
+
+/-- The two sides of `p`, if it compares two values or is defined as doing so. -/
+partial def sides? (p : Expr) : MetaM (Option (Array Expr)) := do
+  let p := tidy p
+  if let some inner := p.not? then return ← sides? inner
+  if let some (left, right) := p.iff? then return some #[left, right]
+  if let some (_, left, right) := p.eq? <|> p.ne? then
+    unless right.isConstOf ``true || right.isConstOf ``false do return some #[left, right]
+    return if left.isAppOfArity ``BEq.beq 4 then some (left.getAppArgs.extract 2) else none
+  if let some (_, left, right) ← comparison? p then return if [``GT.gt, ``GE.ge].any p.isAppOf then #[right, left] else #[left, right]
+  let some name := p.getAppFn.constName? | return none
+  if ← isRecursiveDefinition name then return none
+  (← unfoldDefinition? p).bindM sides?
+
+/-- The calls whose results a conclusion speaks of. -/
+partial def subjects (p : Expr) : MetaM (Array Expr) := do
+  let p := tidy p
+  let p := (booleanTest? p).elim p (·.1)
+  p.getAppArgs.flatMapM fun arg => do
+    if ← isProp arg then return ← subjects arg
+    let type ← inferType arg
+    if arg.isFVar || !arg.hasFVar || (← isStaticType type <||> isProp type) || (← whnfD type).isForall then return #[]
+    return #[arg]
+
+/-- A term to show. A proposition is shown as its truth, where Lean can decide it. -/
+def observationJson? (e : Expr) : ExtractM (Option Json) := do
+  let value ← if ← isProp e then (← decidableInstance? e).mapM (pure <| mkApp2 (.const ``decide []) e ·) else pure (some e)
+  let some value := value | return none
+  if (← obstacleTo value).isSome then return none
+  return obj [("label", toJson (← code e)), ("code", toJson (← code value)), ("type", ← typeJson (← inferType value))]
+
+/-- The hypotheses as a rule that concludes with the variables. -/
+def hypothesesRule (binders : Array Expr) : ExtractM Json := do
+  let (unknowns, _, _) ← openBinders (← mkForallFVars binders (.const ``True [])) binders.size
+  ruleJson { name := "", binders := unknowns, conclusion := ← unknowns.filterM (not <$> isProof ·), proof := none }
+
+/-- What a refutation and a report are written in: the user's own functions, not tables. -/
+def statedJson (claim : Expr) (opened : Opened) (conclusion : Expr) : ExtractM Json := do
+  let hypotheses ← opened.binders.filterM (isProof ·)
+  let uses (e : Expr) : ExtractM Json := do
+    let reached := (reachedFrom (← getEnv) e).toList
+    let named (keep : ConstantInfo → MetaM Bool) := do
+      let kept ← reached.filterM fun name => do pure !name.isInternalDetail <&&> keep (← getConstInfo name)
+      return toJson (← kept.mapM fun name => return (← constantCode name).text)
+    return obj [
+      ("code", toJson (← code e)), ("decidable", (← decidableInstance? e).isSome),
+      ("relations", ← named fun info => pure info.isInductive <&&> isPropFormerType info.type),
+      ("definitions", ← named fun info => pure info.isDefinition <&&> isPropFormerType info.type)]
+  return obj [
+    ("claim", toJson (← code (← inferType claim))), ("claimName", ← variableId claim.fvarId!),
+    ("use", toJson (← code (← transform opened.proof (post := fun e => pure (.done (if e.isAppOf ``id && e.getAppNumArgs ≥ 2 then (e.getArg! 1).beta (e.getAppArgs.extract 2) else e.headBeta)))))),
+    ("variables", toJson (← (← opened.binders.filterM (not <$> isProof ·)).mapM fun x => do
+      return obj [("var", ← variableId x.fvarId!), ("type", toJson (← code (← inferType x))), ("predicate", opened.predicates.contains x)])),
+    ("proofs", toJson (← hypotheses.mapM (variableId ·.fvarId!))),
+    ("hypotheses", toJson (← hypotheses.mapM fun h => do uses (← inferType h))), ("conclusion", ← uses conclusion)]
+
+def testedFields (binders : Array (Expr × Nat)) (conclusion : Expr) : ExtractM (List (String × Json)) := do
+  let variables ← binders.filterM (not <$> isProof ·.1)
+  let hypotheses ← (binders.map (·.1)).filterM (isProof ·)
+  let mut conclusion := conclusion
+  -- A conclusion such as `xs[i]'h = _` has to ask for its proofs again.
+  for h in hypotheses.reverse do
+    if conclusion.containsFVar h.fvarId! then conclusion ← mkForallFVars #[h] conclusion
+  let sides ← sides? conclusion
+  let observed ← (← sides.getDM (subjects conclusion)).filterMapM fun e => try observationJson? e catch _ => pure none
+  return [
+    ("variables", .arr (← variables.mapM (variableJson ·.1))), ("arities", toJson (variables.map (·.2))),
+    ("proofs", toJson (← hypotheses.mapM (variableId ·.fvarId!))),
+    ("hypotheses", toJson (← hypotheses.mapM fun h => do code (← inferType h))),
+    ("rule", ← hypothesesRule (binders.map (·.1))), ("conclusion", ← premiseJson "conclusion#0" conclusion),
+    ("observed", .arr observed), ("sides", sides.any (·.size == observed.size))]
+
+/-- The most literals of each kind that tests draw on. -/
+def maxLiterals : Nat := 64
+
+def statementFields (statement : Expr) : ExtractM (List (String × Json)) := do
+  let env ← getEnv
+  let reached := (reachedFrom env statement).toList
+  if statement.hasSorry then throwError "its statement has a `sorry`"
+  for name in reached do
+    if let some obstacle ← obstacleIn name then throwError "it reaches {obstacle}"
+    if (meaningOf env name).any (·.hasSorry) then throwError "it reaches `{userName name}`, which has a `sorry`"
+  let (numbers, words) ← literalsIn (statement :: reached.flatMap (meaningOf env))
+  -- With explicit binders, a refutation can name every value.
+  let statement ← forallTelescope statement fun xs body => do
+    let explicit ← xs.filterMapM fun x => do
+      return if (← x.fvarId!.getBinderInfo).isInstImplicit then none else some (x.fvarId!, BinderInfo.default)
+    withNewBinderInfos explicit (mkForallFVars xs body)
+  withLocalDeclD `claim statement fun claim => do
+    let result ← openTheorem (← IO.mkRef 0) { proof := claim } fun opened => do
+      let conclusion := tidy (← Core.betaReduce (← inferType opened.proof))
+      let conclusion := if isNegation conclusion then mkNot conclusion.bindingDomain! else conclusion
+      let choices ← opened.choices.mapM fun (name, choice) => return (name.eraseMacroScopes.toString, toString (← ppExpr choice))
+      return (← withTables opened.binders conclusion testedFields) ++ [
+        ("stated", ← statedJson claim opened conclusion), ("choices", toJson choices),
+        ("numbers", toJson (numbers.toList.eraseDups.take maxLiterals)), ("words", toJson (words.toList.eraseDups.take maxLiterals)),
+        ("partial", reached.any fun name => env.find? name matches some (.opaqueInfo _)),
+        ("reaches", toJson (reached.map userName))]
+    result.toOption.getDM (throwError (if let .error reason := result then reason else m!""))
+
+end LeanBridge.Extract

@@ -1,0 +1,137 @@
+import LeanBridgeExtract.Mutation
+import LeanBridgeExtract.Outline
+
+/-!
+Putting faulty variants in a function's place, in compiled code only.
+
+The function is replaced by one that asks `LeanBridge.Variant.current` which variant to run, and all
+that calls it is compiled again. So one program serves every variant, and no statement changes.
+-/
+
+namespace LeanBridge.Extract
+open Lean Meta Elab
+
+/-- The variants of one definition. Names are sent back as `targetJson` gave them. -/
+structure Variation where
+  target : Json
+  written : Array Json
+  edits : Array Edit
+  /-- How many of the edits that Lean accepts to take. -/
+  most : Nat
+  deriving FromJson
+
+def nameOfJson (json : Json) : Name :=
+  (json.getArr?.toOption.getD #[]).foldl (fun name part => part.getNat?.toOption.elim (name.str part.getStr?.toOption.get!) name.num) .anonymous
+
+def nameJson (name : Name) : Json := toJson <| name.components.map fun
+  | .num _ n => toJson n
+  | part => Json.str part.getString!
+
+def bodyText (body : Expr) : MetaM String := return (← ppExpr body).pretty 90
+
+/-- A function that the user named: its helpers, the sites in their bodies, and the definitions of its type. -/
+def targetJson (text : String) : TermElabM Json := do
+  let env ← getEnv
+  let own := (← ownDeclarations).map (·.name) |>.filter (answersTo · text)
+  let resolved := (← resolveGlobalName text.toName).filterMap fun (name, fields) => if fields.isEmpty then some name else none
+  let exact := own.filter (userName · == text)
+  let candidates := [exact.toList, resolved.filter (isUsers env), own.toList].find? (!·.isEmpty) |>.getD []
+  let definitions := (← ownDeclarations).filter (· matches .defnInfo _ | .opaqueInfo _)
+  let [name] := candidates
+    | return obj [("candidates", toJson (candidates.map userName)), ("known", toJson (definitions.map (userName ·.name)))]
+  let info ← getConstInfo name
+  let some code := codeOf? env name | return obj [("problem", "it is not a definition whose body can be seen here")]
+  if (IR.findEnvDecl env name).isNone || (← isTypeFormerType info.type) then
+    return obj [("problem", "it is not a function that can be run")]
+  let isOfType (other : ConstantInfo) : MetaM Bool :=
+    pure (other.name != name && other.levelParams.length == info.levelParams.length && (IR.findEnvDecl env other.name).isSome)
+      <&&> isDefEq (other.instantiateTypeLevelParams (info.levelParams.map .param)) info.type
+  let everything := env.constants.fold (init := #[]) fun found other _ =>
+    if other.getRoot == name.getRoot && isUsers env other && !(privateToUserName other).isInternalDetail then found.push other else found
+  let alike ← ((definitions.map (·.name)) ++ everything.qsort Name.lt).toList.eraseDups.filterM fun other => do isOfType (← getConstInfo other)
+  let helpers ← (reachedFrom env code).toList.filterM fun helper =>
+    pure (helper != name && name.isPrefixOf helper && (IR.findEnvDecl env helper).isSome && !(privateToUserName helper).isInternalDetail)
+      <&&> not <$> isMatcher helper
+  let described (name : Name) : TermElabM (List (String × Json)) :=
+    return [("id", nameJson name), ("name", userName name), ("position", ← position name)]
+  return obj <| (← described name) ++ [
+    ("alike", toJson (← alike.mapM (obj <$> described ·))),
+    ("parts", toJson (← (name :: helpers).mapM fun part => do
+      let body := (codeOf? env part).get!
+      return obj ((← described part) ++ [("body", Json.str (← bodyText body)), ("sites", .arr (← sitesJson part body))])))]
+
+def jobName (kind : Name) (number : Nat) : Name := `LeanBridgeJob ++ kind.appendIndexAfter number
+
+/-- `body` as the code of `name`, a function like `model`, to which its recursive calls go too. -/
+def standIn (name : Name) (model : ConstantInfo) (body : Expr) : DefinitionVal :=
+  let value := body.replace fun e => if e.isConstOf model.name then some (.const name e.constLevels!) else none
+  { name, levelParams := model.levelParams, type := model.type, value, hints := .opaque, safety := .unsafe }
+
+/-- Runs the variant in force if it is one of `variants`, and otherwise `usual`. -/
+def dispatch (target : ConstantInfo) (usual : Name) (variants : Array (Nat × Name)) : MetaM Expr :=
+  forallTelescope target.type fun xs result => do
+    let call (name : Name) := mkAppN (.const name (target.levelParams.map .param)) xs
+    let current := mkApp (.const `LeanBridge.Variant.current []) (.const ``Unit.unit [])
+    withLetDecl `variant (.const ``Nat []) current fun variant => do
+      let choice ← variants.foldrM (init := call usual) fun (number, name) rest => do
+        return mkApp4 (.const ``cond [← getLevel result]) result (mkApp2 (.const ``Nat.beq []) variant (mkNatLit number)) (call name) rest
+      mkLambdaFVars xs (← mkLetFVars #[variant] choice)
+
+/-- The constants among `reached` that lead to one of the `targets`, these included. -/
+partial def callersOf (env : Environment) (reached : NameSet) (targets : NameSet) : NameSet :=
+  let more := reached.toList.filter fun name =>
+    !targets.contains name && (codeOf? env name).any (·.getUsedConstants.any targets.contains)
+  if more.isEmpty then targets else callersOf env reached (more.foldl (·.insert ·) targets)
+
+/-- `∀ xs, target xs = original xs`, which a variant breaks exactly if it differs from the target. -/
+def sameAsOriginal (target : ConstantInfo) (number : Nat) : MetaM Expr := do
+  let name := jobName `original number
+  let value := Expr.const target.name (target.levelParams.map .param)
+  addAndCompile (.opaqueDecl { name, levelParams := target.levelParams, type := target.type, value, isUnsafe := false })
+  let constant := atSmallestUniverse target
+  forallTelescope (← inferType constant) fun xs _ => do
+    mkForallFVars xs (← mkEq (mkAppN constant xs) (mkAppN (.const name constant.constLevels!) xs))
+
+/-- Numbers the variants from 1, and makes all code that is compiled from now on obey the one in force. -/
+def installVariants (variations : Array Variation) (statements : Array Expr) : TermElabM (Array Json) := do
+  let env ← getEnv
+  let mut (definitions, described) := (#[], #[])
+  let mut variants : NameMap (Array (Nat × Name)) := {}
+  for variation in variations do
+    let target ← getConstInfo (nameOfJson variation.target)
+    let mut own := #[]
+    for written in variation.written do
+      described := described.push (obj [("target", variation.target), ("written", written)])
+      own := own.push (described.size, nameOfJson written)
+    let mut bodies := #[]
+    for edit in variation.edits do
+      if bodies.size ≥ variation.most then break
+      let some { body, before, after } ← mutate? (codeOf? env target.name).get! edit | continue
+      if bodies.contains body then continue
+      bodies := bodies.push body
+      described := described.push (obj [("target", variation.target), ("before", before), ("after", after), ("body", ← bodyText body)])
+      definitions := definitions.push (standIn (jobName `mutant described.size) target body)
+      own := own.push (described.size, jobName `mutant described.size)
+    variants := variants.insert target.name own
+  let reached := statements.foldl (fun found statement => reachedFrom env statement found) {}
+  if let some hidden := reached.toList.find? fun name => env.find? name matches some (.axiomInfo _) && (IR.findEnvDecl env name).isSome then
+    if variants.any fun target _ => (env.getModuleIdxFor? target).isSome then
+      throwError "the body of `{userName hidden}` is not exposed, so it is not known whether it calls the target. Use `import all`."
+  let mut replacements := #[]
+  for name in callersOf env reached (variants.foldl (fun all name _ => all.insert name) {}) do
+    let (some body, some _) := (codeOf? env name, IR.findEnvDecl env name) | continue
+    let (info, copy) := (← getConstInfo name, jobName `copy definitions.size)
+    definitions := definitions.push (standIn copy info body)
+    if let some own := variants.find? name then
+      let switch := jobName `switch definitions.size
+      definitions := definitions.push { standIn switch info body with value := ← dispatch info copy own }
+    replacements := replacements.push (name, definitions.back!.name)
+  let names := definitions.map (·.name)
+  -- A proof inside a copy may be about the original. It is erased, so nothing rests on it.
+  withOptions (debug.skipKernelTC.set · true) <| addDecl (.mutualDefnDecl (definitions.toList.map ({ · with all := names.toList })))
+  for (fromDeclName, toDeclName) in replacements do
+    Compiler.CSimp.ext.add { fromDeclName, toDeclName, thmName := toDeclName }
+  compileDecls names (logErrors := false)
+  return described
+
+end LeanBridge.Extract

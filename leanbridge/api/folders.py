@@ -1,0 +1,33 @@
+"""The Lean files that a folder stands for."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from leanbridge.api.generated import is_generated
+from leanbridge.errors import InputError
+
+
+def lean_files(paths: Iterable[Path]) -> list[Path]:
+    """Each file once. A folder gives those below it, without hidden folders, lakefiles and derived modules."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        files = list(_below(path)) if path.is_dir() else [path]
+        if not files:
+            raise InputError(f"{path} holds no Lean file.")
+        for file in files:
+            found.setdefault(Path(os.path.realpath(file)), file)
+    return list(found.values())
+
+
+def _below(root: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        files = (
+            Path(folder, name)
+            for name in sorted(names)
+            if name.endswith(".lean") and not name.startswith(".")
+        )
+        yield from (
+            file for file in files if file.name != "lakefile.lean" and not is_generated(file)
+        )

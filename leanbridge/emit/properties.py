@@ -1,0 +1,222 @@
+"""A theorem as a `LeanBridge.Testing.Property`, and the entry points that serve such properties."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from leanbridge.derive.backends import Backend
+from leanbridge.derive.datatypes import ARBITRARY, ENUM, OF_VALUE, TO_VALUE
+from leanbridge.derive.plan import Mode, Underivable
+from leanbridge.derive.theorems import Part, Theorem, mending_mode
+from leanbridge.emit.emitter import Emitter
+from leanbridge.emit.signatures import is_dependent, over_tuple, projections, tuple_of, tuple_type
+from leanbridge.emit.units import Unit
+from leanbridge.ir.code import Code, apply, cat, fresh_name, join
+from leanbridge.ir.model import Atom, Observation
+from leanbridge.ir.terms import Var
+
+_TESTING = "LeanBridge.Testing"
+
+
+def _declared(emitter: Emitter, theorem: Theorem, name: str, structure: str) -> Unit:
+    declaration = theorem.declaration
+    unit = Unit((name, None), declaration.name, declaration.position, name=name)
+    unit.binders = Code("(_ : Unit)")
+    unit.result = apply(f"{_TESTING}.{structure}", tuple_type(theorem.variables))
+    # As constants, a statement's closed terms would be worked out outside of any test.
+    unit.prefix = "set_option compiler.extract_closed false in"
+    emitter.units[unit.key] = unit
+    return unit
+
+
+def _record(fields: Mapping[str, Code]) -> Code:
+    lines = [cat(f"{name} :=\n", code.indented()).indented() for name, code in fields.items()]
+    return cat("{\n", join("\n", lines), " }")
+
+
+def _of_input(theorem: Theorem, body: Code) -> Code:
+    whole, body = over_tuple(theorem.variables, body)
+    return cat("fun ", whole, " => ", body)
+
+
+def _input(theorem: Theorem) -> Code:
+    values = [variable.code for variable in theorem.variables]
+    return tuple_of(values, dependent=is_dependent(theorem.variables))
+
+
+def _or_else(emitter: Emitter, unit: Unit, make: Callable[[Unit], Code], otherwise: str) -> Code:
+    """Code that the unit can do without, should something that it needs be underivable."""
+    scratch = Unit(("scratch", None), unit.subject)
+    try:
+        code = make(scratch)
+        emitter.closure([scratch])
+    except Underivable:
+        return Code(otherwise)
+    unit.uses |= scratch.uses
+    return code
+
+
+def _receiving(variables: Sequence[Var], source: Code, rest: Code) -> Code:
+    """Binds the variables to the parts of a tuple that comes with a proof."""
+    found = Code.variable(fresh_name("found"))
+    parts = projections(cat(found, ".1"), len(variables))
+    rest = rest.substitute({v.name: part for v, part in zip(variables, parts, strict=True)})
+    return cat(apply(".bind", source), " fun ", found, " =>\n", rest)
+
+
+def _producer(
+    emitter: Emitter, unit: Unit, theorem: Theorem, parts: Sequence[Part], cls: str
+) -> Code:
+    code = apply(".pure", _input(theorem))
+    for part in reversed(parts):
+        if part.mode is None or part.atom is None:
+            (variable,) = part.variables
+            emitter.instance(unit, cls, variable.type)
+            is_sized = cls == ARBITRARY and emitter.types.is_sized(variable.type)
+            source = f"({_TESTING}.part .any)" if is_sized else ".any"
+            code = cat(
+                f".bind {source} fun (", variable.code, " : ", variable.type.code, ") =>\n", code
+            )
+        elif cls == ENUM:
+            code = _receiving(part.variables, emitter.as_search(unit, part.mode, part.atom), code)
+        elif part.variables:
+            generator = emitter.as_generator(unit, part.mode, part.atom)
+            code = _receiving(part.variables, apply(f"{_TESTING}.part", generator), code)
+        else:
+            check = emitter.as_search(unit, part.mode, part.atom)
+            code = _receiving((), apply("LeanBridge.Gen.proofOf", check), code)
+    return code
+
+
+def _view(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
+    statement, views = theorem.statement, []
+    for variable, arity, stated in zip(
+        theorem.variables, statement.arities, statement.stated.variables, strict=True
+    ):
+        emitter.instance(unit, TO_VALUE, variable.type)
+        is_predicate = stated.name in statement.stated.predicates
+        if arity:
+            function = f"LeanBridge.Fun.view {arity} {str(is_predicate).lower()}"
+        else:
+            is_proposition = is_predicate and emitter.extract.kind_of(variable.type) != "function"
+            function = "LeanBridge.Fun.proposition" if is_proposition else "LeanBridge.toValue"
+        views.append(apply(function, variable.code))
+    return cat("[", join(", ", views), "]")
+
+
+def observations(emitter: Emitter, theorem: Theorem) -> list[Observation]:
+    return [o for o in theorem.statement.observed if emitter.types.supports(TO_VALUE, o.type)]
+
+
+def _observe(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
+    shown = observations(emitter, theorem)
+    for observation in shown:
+        emitter.instance(unit, TO_VALUE, observation.type)
+    values = (cat("LeanBridge.toValue (", o.code, " : ", o.type.code, ")") for o in shown)
+    return _of_input(theorem, cat("[", join(", ", values), "]"))
+
+
+def _conclude(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
+    premise, mode = theorem.statement.conclusion, Mode(theorem.conclusion)
+    atom = Atom(mode.relation, theorem.variables)
+    if emitter.planner.can_decide(premise):
+        return cat("fun _ => ", apply(".decide", emitter.decide(unit, premise)))
+    if emitter.planner.backends.of(mode) is not Backend.EXACT:
+        return apply(f"{_TESTING}.Outcome.ofSearch", emitter.as_search(unit, mode, atom))
+    test = emitter.call(unit, "exact", mode, atom)
+    complete = emitter.use(unit, ("complete", mode), atom.args)
+    return cat("fun _ => ", apply(".ofTest", test, complete))
+
+
+def property_of(
+    emitter: Emitter,
+    theorem: Theorem,
+    name: str,
+    *,
+    observes: bool = True,
+    parts: Sequence[Part] | None = None,
+) -> Unit:
+    """With `parts` of its own, it only makes their inputs, and concludes nothing."""
+    unit = _declared(emitter, theorem, name, "Property")
+    made = theorem.parts if parts is None else parts
+    unit.body = _record(
+        {
+            "generate": _producer(emitter, unit, theorem, made, ARBITRARY),
+            "enumerate": _or_else(
+                emitter, unit, lambda u: _producer(emitter, u, theorem, made, ENUM), ".giveUp"
+            ),
+            "view": _of_input(theorem, _view(emitter, unit, theorem)),
+            "observe": _or_else(
+                emitter, unit, lambda u: _observe(emitter, u, theorem), "fun _ => []"
+            )
+            if observes
+            else Code("fun _ => []"),
+            "conclude": _of_input(theorem, _conclude(emitter, unit, theorem))
+            if parts is None
+            else Code("fun _ _ => .holds"),
+        }
+    )
+    return unit
+
+
+def _read(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
+    field, lines = Code.variable(fresh_name("field")), []
+    for index, variable in enumerate(theorem.variables):
+        emitter.instance(unit, OF_VALUE, variable.type)
+        read = cat(
+            "(LeanBridge.ofValue (",
+            field,
+            f" {index}) : ",
+            apply("Option", variable.type.code),
+            ")",
+        )
+        lines.append(cat(read, ".bind fun ", variable.code, " =>"))
+    return join("\n", [cat("fun ", field, " =>"), *lines, apply("some", _input(theorem))])
+
+
+def judge_of(emitter: Emitter, theorem: Theorem, name: str) -> Unit:
+    unit = _declared(emitter, theorem, name, "Judge")
+
+    def admitted(user: Unit, mode: Mode | None) -> Code:
+        if mode is None:
+            return Code(".fail")
+        search = emitter.as_search(user, mode, Atom(mode.relation, theorem.variables))
+        outputs = [theorem.variables[index] for index in sorted(mode.outputs)]
+        return _receiving(outputs, search, apply(".pure", _input(theorem)))
+
+    mended = _or_else(
+        emitter, unit, lambda u: admitted(u, mending_mode(emitter.planner, theorem)), ".fail"
+    )
+    checked = (
+        admitted(unit, Mode(theorem.hypotheses))
+        if theorem.statement.hypotheses
+        else apply(".pure", _input(theorem))
+    )
+    admit = _of_input(theorem, cat("\n", apply(f"{_TESTING}.orElse", checked, mended).indented()))
+    unit.body = _record({"read": _read(emitter, unit, theorem), "admit": admit})
+    return unit
+
+
+def _entry(name: str, used: Sequence[Unit], answer: str) -> Unit:
+    unit = Unit(("job", name), "the theorems", name=name, result=Code("List String → IO Unit"))
+    unit.prefix = "set_option compiler.extract_closed false in"
+    unit.uses = {(each.key, None): None for each in used}
+    unit.body = Code(f"{_TESTING}.main fun {answer}")
+    return unit
+
+
+def serving(name: str, properties: Mapping[int, Unit]) -> Unit:
+    """The job that answers requests about the properties, by their numbers."""
+    cases = [
+        f"\n  if number == {n} then {_TESTING}.serve ({unit.name} ()) task request else"
+        for n, unit in properties.items()
+    ]
+    return _entry(
+        name, list(properties.values()), f"number task request =>{''.join(cases)} pure ()"
+    )
+
+
+def judging(name: str, property: Unit, judge: Unit) -> Unit:
+    return _entry(
+        name,
+        [property, judge],
+        f"_ _ => {_TESTING}.firstFailing ({property.name} ()) ({judge.name} ())",
+    )

@@ -1,0 +1,136 @@
+"""A counterexample as a Lean proof that the theorem is false."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from leanbridge.derive.plan import Underivable
+from leanbridge.derive.theorems import Theorem
+from leanbridge.emit.emitter import Emitter
+from leanbridge.emit.module import commands
+from leanbridge.emit.naming import name_variables
+from leanbridge.emit.units import Key, Unit, assemble
+from leanbridge.ir.code import Code, apply, cat, fresh_name, hint_of, join
+from leanbridge.ir.model import Obligation, Premise
+
+DECIDE = "decide +kernel"
+
+
+@dataclass(frozen=True)
+class Tactic:
+    text: str
+    units: Mapping[Key, Unit] = field(default_factory=dict)
+    """The instances that must stand before it."""
+
+    @property
+    def needs_runtime(self) -> bool:
+        return any(unit.command is None for unit in self.units.values())
+
+
+class Refutation:
+    """The theorem at the counterexample's values: a fact to prove for each hypothesis, and one against the conclusion."""
+
+    def __init__(self, theorem: Theorem, values: Sequence[str]) -> None:
+        self._theorem = theorem
+        stated = theorem.statement.stated
+        self._values: dict[str, Code] = {}
+        for variable, arity, text in zip(
+            stated.variables, theorem.statement.arities, values, strict=True
+        ):
+            if variable.name in stated.predicates:
+                arguments = "".join(f" a{i}" for i in range(arity))
+                text = (
+                    f"fun{arguments} => decide (({text}){arguments})"
+                    if arity
+                    else str(text == "True").lower()
+                )
+            type = variable.type.code.substitute(self._values)
+            self._values[variable.name] = cat(f"({text} : ", type, ")")
+        self._facts = {
+            name: h.code.substitute(self._values) for name, h in stated.hypotheses.items()
+        }
+        self._refuted = fresh_name("refuted")
+        self._facts[self._refuted] = apply("¬", stated.conclusion.code.substitute(self._values))
+
+    def proposition(self) -> str:
+        """All the facts as one closed proposition."""
+        *hypotheses, (_, code) = self._facts.items()
+        for name, fact in reversed(hypotheses):
+            bound = cat("∃ ", Code.variable(name), " : ", fact, ", ")
+            code = cat(bound if name in code.uses else cat(fact.atomic(), " ∧ "), code.atomic())
+        return code.render(name_variables(code, {}))
+
+    def tactics(self, emitter: Emitter) -> list[Iterator[Tactic]]:
+        """For each fact, ways to prove it; those that need no import come first."""
+        statement = self._theorem.statement
+        pairs = zip(statement.stated.hypotheses.values(), statement.rule.premises, strict=True)
+        return [
+            *(_tactics(emitter, obligation, premise, holds=True) for obligation, premise in pairs),
+            _tactics(emitter, statement.stated.conclusion, statement.conclusion, holds=False),
+        ]
+
+    def text(self, tactics: Sequence[Tactic]) -> tuple[str, range]:
+        """The Lean commands, and the line of each fact."""
+        stated = self._theorem.statement.stated
+        units = {key: unit for tactic in tactics for key, unit in tactic.units.items()}
+        if any(tactic.needs_runtime for tactic in tactics):
+            preamble = "section\n" + commands(units, "Refutation").text + "end\n"
+        else:
+            preamble = assemble(units, first_line=1, visibility=None).text + "\n" * bool(units)
+        lines = [
+            cat(
+                "example : ",
+                apply("¬", stated.claim.code),
+                " := fun ",
+                Code.variable(stated.claim.name),
+                " =>",
+            ),
+            *(
+                cat("  have ", Code.variable(name), " : ", fact, f" := by {tactic.text}")
+                for (name, fact), tactic in zip(self._facts.items(), tactics, strict=True)
+            ),
+            cat("  ", apply(Code.variable(self._refuted), stated.use.substitute(self._values))),
+        ]
+        code = join("\n", lines)
+        first = preamble.count("\n") + 2
+        names = name_variables(code, {name: hint_of(name) for name in self._facts})
+        return preamble + code.render(names) + "\n", range(first, first + len(tactics))
+
+
+def _with_instances(emitter: Emitter, premise: Premise) -> Tactic | None:
+    if not emitter.planner.can_decide(premise) or (premise.needs and premise.needs.by_cases):
+        return None
+    user = Unit(("refutation", None))
+    try:
+        emitter.decide(user, premise)
+        units = emitter.closure([user])
+    except Underivable:
+        return None
+    return Tactic(DECIDE, {key: unit for key, unit in units.items() if unit is not user})
+
+
+def _tactics(
+    emitter: Emitter, obligation: Obligation, premise: Premise, *, holds: bool
+) -> Iterator[Tactic]:
+    definitions, relations = obligation.definitions, obligation.relations
+    if obligation.is_decidable:
+        yield from (Tactic(DECIDE), Tactic("decide_cbv"))
+        return
+    derived = _with_instances(emitter, premise)
+    if derived and not derived.needs_runtime:
+        yield derived
+    unfold = f"simp only [{', '.join(definitions)}]"
+    if definitions and not relations:
+        yield Tactic(f"{unfold} <;> {DECIDE}")
+    if holds:
+        yield Tactic("repeat' first | decide | constructor")
+    else:
+        inversions = " | ".join(
+            f"cases ‹{form}›"
+            for form in (*(f"{r} .." for r in relations), "_ ∨ _", "_ ∧ _", "∃ _, _")
+        )
+        yield Tactic(f"intro _; repeat' first | contradiction | omega | {inversions}")
+    if derived and derived.needs_runtime:
+        yield derived
+    yield Tactic(f"simp [{', '.join(definitions)}]" if definitions else "simp")
+    if relations and holds:
+        yield Tactic(f"grind [{', '.join((*relations, *definitions))}]")

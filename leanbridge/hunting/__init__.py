@@ -1,0 +1,1 @@
+"""Which theorem catches which faulty variant, and after how many tests."""

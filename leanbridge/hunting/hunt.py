@@ -1,0 +1,165 @@
+"""`hunt` on one file: every theorem against every variant, in one program."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from leanbridge.api.session import Session
+from leanbridge.derive.options import PlanOptions
+from leanbridge.errors import InputError, JobCrashed
+from leanbridge.hunting import summary
+from leanbridge.hunting.results import Bug, Cell, Difference, Excluded, Hunt
+from leanbridge.limits import DEFAULT_TEST_SECONDS
+from leanbridge.mutation.variants import Variant, describe_targets, installed, variations
+from leanbridge.testing.evidence import Minimiser
+from leanbridge.testing.runner import Conditions, Runner, Subject
+from leanbridge.testing.scheduling import side_by_side
+from leanbridge.testing.suite import Suite
+from leanbridge.testing.trial import Trial
+
+LATER_RUNS_FACTOR = 20
+"""Once a theorem has failed, a run may take this many times the first one's limit."""
+
+
+@dataclass(frozen=True)
+class Quarry:
+    targets: Sequence[str]
+    variants: Sequence[str]
+    mutants: int
+    always_mutates: bool
+
+
+class Hunter:
+    def __init__(
+        self, session: Session, quarry: Quarry, theorems: Sequence[str], conditions: Conditions, options: PlanOptions,
+        *, runs: int, count: int, jobs: int,
+    ) -> None:  # fmt: skip
+        self._session, self._conditions = session, conditions
+        self._runs, self._count, self._jobs = runs, count, jobs
+        targets = describe_targets(session, quarry.targets)
+        session.progress("Making the variants", 0, None)
+        reply = session.extract(
+            [],
+            ["theorem"],
+            theorems=list(theorems),
+            variations=variations(
+                targets, quarry.variants, quarry.mutants, always_mutates=quarry.always_mutates
+            ),
+            compared=[target["id"] for target in targets],
+        )
+        Suite.require(reply, theorems)
+        self.variants = installed(reply, targets)
+        if not self.variants:
+            raise InputError(
+                f"{session.source.path}: error: there is no variant to hunt, and no change to the body is well typed. Name one with `--variant`."
+            )
+        self._suite = Suite(session, reply, theorems, options, observes=False)
+        self._theorems = self._suite.subjects[: -len(targets)]
+        self._comparisons = {
+            subject.name: subject for subject in self._suite.subjects[-len(targets) :]
+        }
+        self._runner = Runner(session)
+
+    def run(self) -> Hunt:
+        self._runner.go_native()
+        passing, excluded = self._baseline()
+        tasks = [partial(self._measure, variant, passing) for variant in self.variants]
+        columns: dict[int, list[Cell] | None] = {}
+        for index, cells in side_by_side(
+            self._runner,
+            tasks,
+            self._jobs,
+            lambda: self._session.progress("Hunting", len(columns), len(tasks)),
+        ):
+            columns[index] = cells
+        names = [s.name for s in self._theorems if s.name not in {e.name for e in excluded}]
+        cells = sorted(
+            (c for index in sorted(columns) for c in columns[index] or ()),
+            key=lambda c: names.index(c.theorem),
+        )
+        cover, is_smallest = summary.smallest_cover(cells)
+        return Hunt(
+            self._session.source.path,
+            self._conditions.seed,
+            self._runs,
+            self._count,
+            tuple(names),
+            tuple(excluded),
+            tuple(
+                self._bug(variant, columns[index]) for index, variant in enumerate(self.variants)
+            ),
+            tuple(cells),
+            tuple(name for name in names if all(c.theorem != name for c in cells)),
+            tuple(cover),
+            is_smallest,
+        )
+
+    def _trial(self, subject: Subject, variant: int = 0) -> Trial:
+        return Trial(
+            self._runner,
+            subject,
+            self._conditions,
+            self._count,
+            DEFAULT_TEST_SECONDS,
+            variant=variant,
+        )
+
+    def _baseline(self) -> tuple[list[Trial], list[Excluded]]:
+        """A theorem that fails anyway would seem to catch everything."""
+        trials = [self._trial(subject) for subject in self._theorems if not subject.problem]
+        tick = partial(self._session.progress, "Testing the original", 0, None)
+        list(side_by_side(self._runner, [trial.advance for trial in trials], self._jobs, tick))
+        reasons = {s.number: f"it is untestable: {s.problem}" for s in self._theorems if s.problem}
+        for trial in trials:
+            if trial.failure:
+                reasons[trial.subject.number] = "it is false of the original"
+            elif trial.is_broken or trial.small_undecided or not trial.passed:
+                reasons[trial.subject.number] = (
+                    "it is vacuous or untestable for the original; `test` says why"
+                )
+        passing = [trial for trial in trials if trial.subject.number not in reasons]
+        return passing, [
+            Excluded(s.name, reasons[s.number]) for s in self._theorems if s.number in reasons
+        ]
+
+    def _measure(self, variant: Variant, passing: Sequence[Trial]) -> list[Cell] | None:
+        """None if the variant loops or crashes. A theorem that does not reach it cannot catch it."""
+        trials = [trial for trial in passing if variant.part in trial.subject.reaches]
+        limits = [self._runs, self._count, LATER_RUNS_FACTOR * self._count]
+        requests = [trial.conditions.request(trial.subject, "measure", limits) for trial in trials]
+        try:
+            rows = [
+                row
+                for tag, *row in self._runner.lines(*requests, variant=variant.number)
+                if tag == "cell"
+            ]
+        except JobCrashed:
+            return None
+        return [
+            summary.cell(trial.subject.name, variant.name, int(total), list(map(int, counts)))
+            for trial, (total, *counts) in zip(trials, rows, strict=True)
+            if counts
+        ]
+
+    def _bug(self, variant: Variant, cells: list[Cell] | None) -> Bug:
+        bug = Bug(variant.name, variant.target, "caught", variant.change, variant.diff)
+        if cells != []:
+            return bug if cells else replace(bug, status="diverges")
+        subject = self._comparisons[variant.target]
+        if subject.problem:
+            return replace(bug, status="unchecked")
+        self._session.progress("Comparing survivors with the original", 0, None)
+        trial = self._trial(subject, variant.number)
+        trial.advance()
+        if not trial.failure:
+            return replace(
+                bug,
+                status="indistinguishable" if trial.passed and not trial.crashes else "unchecked",
+            )
+        found = Minimiser(
+            self._suite, self._runner, subject, trial.conditions, variant.number
+        ).minimise(trial.failure)
+        changed, original = found.observed if len(found.observed) == 2 else (None, None)
+        return replace(
+            bug, status="survived", difference=Difference(subject.named(found), original, changed)
+        )

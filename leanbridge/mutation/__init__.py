@@ -1,0 +1,1 @@
+"""Faulty variants of a function: those that the user wrote, and mutants of its body."""

@@ -1,0 +1,1 @@
+"""Results as text, pages and the files that other tools read."""

@@ -1,0 +1,1 @@
+"""Running theorems: finding, shrinking and confirming counterexamples."""

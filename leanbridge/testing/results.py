@@ -1,0 +1,81 @@
+"""What testing a file returns."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+TheoremVerdict = Literal["passed", "falsified", "vacuous", "untestable"]
+IncidentKind = Literal["panic", "loop", "overflow", "memory", "crash", "undecided"]
+
+
+@dataclass(frozen=True)
+class Incident:
+    """The user's code misbehaved on an input."""
+
+    kind: IncidentKind
+    message: str
+    input: dict[str, str] | None
+    """None if it happened while an input was being made."""
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Of the first inputs: their constructors, and how many differed."""
+
+    measured: int
+    distinct: int
+    least: int
+    median: int
+    mean: float
+    most: int
+
+
+@dataclass(frozen=True)
+class Observed:
+    term: str
+    value: str
+
+
+@dataclass(frozen=True)
+class TheoremResult:
+    name: str
+    path: Path
+    line: int
+    column: int
+    verdict: TheoremVerdict
+    tests: int = 0
+    """The inputs that met the hypotheses and on which the conclusion was decided."""
+    reason: str | None = None
+    """Why it is vacuous or untestable, or why it had fewer tests than were asked for."""
+    types: dict[str, str] = field(default_factory=dict)
+    """What stood for each type variable."""
+    counterexample: dict[str, str] | None = None
+    sides: tuple[Observed, ...] = ()
+    """The two sides of a failed comparison."""
+    observed: tuple[Observed, ...] = ()
+    """The results of the calls in any other conclusion."""
+    confirmed_by: Literal["kernel", "evaluation"] | None = None
+    refutation: str | None = None
+    """Lean commands that the kernel has accepted at the end of the file."""
+    replayed: bool = False
+    """The counterexample was saved by an earlier run."""
+    smallest: int = 0
+    """How many of the tests took the smallest inputs in order."""
+    exhaustive: bool = False
+    """Every input that there is was tried."""
+    discarded: int = 0
+    undecided: int = 0
+    spread: Spread | None = None
+    incidents: tuple[Incident, ...] = ()
+    seconds: float = 0
+
+    @property
+    def is_finding(self) -> bool:
+        return self.verdict in ("falsified", "vacuous")
+
+
+@dataclass(frozen=True)
+class Testing:
+    seed: int
+    theorems: tuple[TheoremResult, ...]
+    notes: tuple[str, ...] = ()

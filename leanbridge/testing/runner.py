@@ -1,0 +1,124 @@
+"""Asking a program of properties for tests, in the interpreter or natively, and never waiting on a loop."""
+
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from hashlib import blake2b
+from threading import Event, Lock
+from typing import NamedTuple
+
+from leanbridge.api.session import Session
+from leanbridge.bridge import Program
+from leanbridge.bridge.watch import Watch
+from leanbridge.errors import JobCrashed, NativeUnavailable, ToolchainError
+from leanbridge.testing.values import Input, Value, listed, number, string
+
+ENTRY = "LeanBridgeJob.run"
+MOST_RANKS = 2500
+_MOST_LITERAL_CHARACTERS = 100
+
+
+class Subject(NamedTuple):
+    """What must be known of a theorem to run it. It is plain JSON, and so can be kept with the program."""
+
+    number: int
+    name: str
+    line: int
+    column: int
+    problem: str | None = None
+    variables: Sequence[str] = ()
+    literals: Sequence[int | str] = ()
+    types: Mapping[str, str] = {}
+    observed: Sequence[str] = ()
+    has_sides: bool = False
+    may_loop: bool = False
+    reaches: Sequence[str] = ()
+    obstacle: str | None = None
+    """Why its conclusion may stay undecided."""
+
+    def named(self, input: Input) -> dict[str, str]:
+        return dict(zip(self.variables, input.texts, strict=True))
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """All that decides a theorem's inputs."""
+
+    seed: int
+    size: int
+    fuel: int
+    ranks: int = MOST_RANKS
+    """How many of the smallest inputs to take."""
+    uses_literals: bool = True
+
+    def request(
+        self, subject: Subject, task: str, numbers: Sequence[int] = (), inputs: Sequence[Value] = ()
+    ) -> str:
+        # By name, so that a theorem's inputs do not change with the theorems around it.
+        seed = blake2b(f"{self.seed} {subject.name}".encode(), digest_size=7).digest()
+        literals = subject.literals if self.uses_literals else ()
+        values = [
+            listed(number(n) for n in literals if isinstance(n, int) and n > 1),
+            listed(
+                string(s)
+                for s in literals
+                if isinstance(s, str) and len(s) <= _MOST_LITERAL_CHARACTERS
+            ),
+            listed(map(number, numbers)),
+            *inputs,
+        ]
+        settings = [subject.number, task, int.from_bytes(seed), self.size, self.ranks, self.fuel]
+        return "\t".join([*map(str, settings), *(value.wire for value in values)])
+
+
+class Runner:
+    """Safe to use from several threads: native jobs run side by side, and interpreted ones in turn."""
+
+    def __init__(self, session: Session, program: Program | None = None) -> None:
+        self.session = session
+        self.program = program
+        self.cancelled = Event()
+        self._can_compile = True
+        self._lean = Lock()
+
+    def go_native(self) -> bool:
+        """Compiles the main job, if that can be done."""
+        with self._lean:
+            if self.program is None and self._can_compile:
+                self.session.progress("Compiling", 0, None)
+                try:
+                    self.program = self.session.worker.compile(ENTRY)
+                except (NativeUnavailable, ToolchainError):
+                    self._can_compile = False
+        return self.program is not None
+
+    def lines(self, *requests: str, entry: str = ENTRY, variant: int = 0) -> Iterator[list[str]]:
+        """Raises `JobCrashed` if the user's code loops, overflows the stack or ends the process."""
+        arguments, watch = [str(variant), *requests], Watch(self.cancelled)
+        if self.program and entry == ENTRY:
+            yield from _fields(self.program.lines(arguments, watch), watch)
+        else:
+            with self._lean:
+                yield from _fields(self.session.worker.interpret(entry, arguments, watch), watch)
+
+
+def _fields(lines: Generator[str, None, None], watch: Watch) -> Iterator[list[str]]:
+    with closing(lines):
+        for line in lines:
+            yield line.split("\t")
+            watch.heard()
+
+
+def failure_in(lines: Iterator[list[str]]) -> tuple[int, Input] | None:
+    """The counterexample that the lines report, with its position."""
+    found = None
+    try:
+        for tag, *fields in lines:
+            if tag == "fails":
+                found = int(fields[0]), Input.read(fields[1:])
+            elif tag == "observed" and found:
+                found = found[0], found[1]._replace(observed=tuple(fields))
+    except JobCrashed:
+        if found is None:
+            raise
+    return found

@@ -1,0 +1,63 @@
+"""Sharing trials out: a first round in the interpreter, and the rest natively if that pays."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from functools import partial
+from typing import TypeVar
+
+from leanbridge.testing.runner import Runner
+from leanbridge.testing.trial import FIRST_ROUND, Trial
+
+T = TypeVar("T")
+
+FIRST_ROUND_SECONDS = 0.3
+COMPILING_SECONDS = 2.0
+"""About what the C compiler takes for a small file."""
+_REFRESH_SECONDS = 0.1
+
+
+def side_by_side(
+    runner: Runner, tasks: Sequence[Callable[[], T]], jobs: int, tick: Callable[[], None]
+) -> Iterator[tuple[int, T]]:
+    """Each task's position and result, as it ends. An error or Ctrl-C stops them all."""
+    with ThreadPoolExecutor(jobs) as pool:
+        waiting = {pool.submit(task): index for index, task in enumerate(tasks)}
+        try:
+            while waiting:
+                done, _ = wait(waiting, _REFRESH_SECONDS, FIRST_COMPLETED)
+                tick()
+                for future in sorted(done, key=waiting.__getitem__):
+                    yield waiting.pop(future), future.result()
+        except BaseException:
+            runner.cancelled.set()
+            pool.shutdown(cancel_futures=True)
+            raise
+
+
+def run_trials(runner: Runner, trials: Sequence[Trial], jobs: int) -> Iterator[Trial]:
+    """Each trial when it is over. While the caller has one, Lean is free for it."""
+
+    def tick() -> None:
+        total = sum(t.tests if t.is_over else t.count for t in trials)
+        runner.session.progress(
+            "Testing", sum(t.tests for t in trials), total if total < 2**60 else None
+        )
+
+    left = []
+    for trial in trials:
+        trial.advance(FIRST_ROUND, FIRST_ROUND_SECONDS)
+        tick()
+        if trial.is_over:
+            yield trial
+        else:
+            left.append(trial)
+    if sum(trial.seconds_left for trial in left) > COMPILING_SECONDS:
+        runner.go_native()
+    if runner.program is None:
+        for trial in left:
+            list(side_by_side(runner, [trial.advance], 1, tick))
+            yield trial
+        return
+    tasks = [partial(trial.advance, jobs=max(1, jobs // len(left))) for trial in left]
+    for index, _ in side_by_side(runner, tasks, jobs, tick):
+        yield left[index]

@@ -1,0 +1,259 @@
+"""A file's theorems as one Lean program, which grows as shrinking and blaming need more code."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from leanbridge.api.building import Refusals, deep_recursion
+from leanbridge.api.session import Session
+from leanbridge.derive.options import PlanOptions
+from leanbridge.derive.plan import GiveUp, Mode, Underivable
+from leanbridge.derive.theorems import Part, Theorem, Theorems, obstacle
+from leanbridge.emit import properties
+from leanbridge.emit.data import constructor_label
+from leanbridge.emit.emitter import Emitter
+from leanbridge.emit.jobs import NAMESPACE
+from leanbridge.emit.module import commands
+from leanbridge.emit.units import Key, Unit
+from leanbridge.errors import UnknownTheorem
+from leanbridge.ir.code import Code, join
+from leanbridge.ir.decode import decode
+from leanbridge.ir.model import Declaration
+from leanbridge.testing.runner import Subject
+from leanbridge.testing.shrinking import Families
+
+T = TypeVar("T")
+Step = Callable[[], tuple[list[Unit], T]]
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """The inputs that meet a theorem's hypotheses up to and including one."""
+
+    hypothesis: str
+    is_impossible: bool
+    """Its premises contradict each other."""
+    obstacle: str | None
+
+
+class Suite:
+    """Theorems are numbered in the order of the file; the comparisons of variants come after them."""
+
+    def __init__(
+        self,
+        session: Session,
+        reply: dict[str, Any],
+        names: Sequence[str],
+        options: PlanOptions,
+        *,
+        observes: bool = True,
+    ) -> None:
+        self._session, self._reply, self._options = session, reply, options
+        self._names, self._observes = names, observes
+        self._refusals = Refusals()
+        self._steps: list[Step[Any]] = []
+        self._judges: dict[int, str | None] = {}
+        self._start()
+        self.subjects = self._add(self._properties)
+
+    @staticmethod
+    def require(reply: dict[str, Any], names: Sequence[str]) -> None:
+        """Raises unless each name is that of a theorem, or the end of one."""
+        known = [declaration["name"] for declaration in reply["outline"]]
+        for name in names:
+            if not any(f".{full}".endswith(f".{name}") for full in known):
+                raise UnknownTheorem(name, known)
+
+    def _start(self) -> None:
+        with deep_recursion():
+            extract = decode(self._reply)
+            self._declarations = [*_chosen(extract.outline, self._names), *extract.comparisons]
+            self._theorems: list[Theorem | Underivable] = []
+            maker = Theorems(extract)
+            for declaration in self._declarations:
+                try:
+                    self._theorems.append(maker.of(declaration))
+                except Underivable as problem:
+                    self._theorems.append(problem)
+            self.emitter: Emitter = self._refusals.emitter(extract, self._options, tolerant=True)
+        self._elaborated: set[Key] = set()
+
+    def _add(self, step: Step[T]) -> T:
+        """Elaborates what the step needs. If Lean refuses some of it, all steps are planned again."""
+        self._steps.append(step)
+        steps = [step]
+        while True:
+            self._session.progress("Planning", 0, None)
+            with deep_recursion():
+                made = [each() for each in steps]
+                units = self.emitter.closure(unit for roots, _ in made for unit in roots)
+                listing = commands(units, NAMESPACE, known=self._elaborated)
+            self._session.progress("Checking the derived code", 0, None)
+            diagnostics = self._session.worker.elaborate(
+                listing.text, extend=bool(self._elaborated)
+            )
+            if not self._refusals.learn(listing, diagnostics):
+                self._elaborated.update(units)
+                return made[-1][1]
+            self._start()
+            steps = self._steps
+
+    def _is_observed(self, number: int) -> bool:
+        return self._observes or number >= len(self._declarations) - len(
+            self.emitter.extract.comparisons
+        )
+
+    def theorem(self, number: int) -> Theorem:
+        theorem = self._theorems[number]
+        if isinstance(theorem, Underivable):
+            raise theorem
+        return theorem
+
+    def _properties(self) -> tuple[list[Unit], list[Subject]]:
+        self._units: dict[int, Unit] = {}
+        subjects = []
+        for number, declaration in enumerate(self._declarations):
+            position = declaration.position
+            heading = (
+                number,
+                declaration.name,
+                *((position.line, position.column) if position else (1, 0)),
+            )
+            try:
+                theorem = self.theorem(number)
+                _refuse_hopeless(self.emitter, theorem)
+                unit = properties.property_of(
+                    self.emitter, theorem, f"property{number}", observes=self._is_observed(number)
+                )
+                self.emitter.closure([unit])
+            except Underivable as problem:
+                subjects.append(Subject(*heading, problem=_reason(problem, declaration)))
+            else:
+                self._units[number] = unit
+                subjects.append(self._described(Subject(*heading), theorem))
+        return [properties.serving("run", self._units)], subjects
+
+    def _described(self, subject: Subject, theorem: Theorem) -> Subject:
+        statement = theorem.statement
+        names = _names(theorem)
+        shown = (
+            properties.observations(self.emitter, theorem)
+            if self._is_observed(subject.number)
+            else []
+        )
+        blocked = (
+            None
+            if self.emitter.planner.can_decide(statement.conclusion)
+            else obstacle(self.emitter.planner, Mode(theorem.conclusion))
+        )
+        return subject._replace(
+            variables=list(names.values()),
+            literals=list(statement.literals),
+            types=statement.choices,
+            observed=[o.label.render(names).replace("LeanBridge.Fun.apply ", "") for o in shown],
+            has_sides=statement.has_sides and len(shown) == 2,
+            may_loop=statement.may_loop,
+            reaches=sorted(statement.reaches),
+            obstacle=str(blocked) if blocked else None,
+        )
+
+    def judge(self, number: int) -> str | None:
+        """The job that judges candidate inputs for a theorem, if its values can be read back."""
+
+        def step() -> tuple[list[Unit], str | None]:
+            try:
+                judge = properties.judge_of(self.emitter, self.theorem(number), f"judge{number}")
+                self.emitter.closure([judge])
+            except Underivable:
+                return [], None
+            entry = properties.judging(f"runJudge{number}", self._units[number], judge)
+            return [entry], f"{NAMESPACE}.{entry.name}"
+
+        if number not in self._judges:
+            self._judges[number] = self._add(step)
+        return self._judges[number]
+
+    def prefixes(self, number: int) -> tuple[str, list[Prefix]]:
+        """A job whose properties make the inputs for ever more of a theorem's hypotheses."""
+
+        def step() -> tuple[list[Unit], tuple[str, list[Prefix]]]:
+            theorem, units, found = self.theorem(number), {}, []
+            hypotheses = theorem.statement.stated.hypotheses.values()
+            for index, (parts, hypothesis) in enumerate(
+                zip(theorem.prefixes, hypotheses, strict=True)
+            ):
+                try:
+                    unit = properties.property_of(
+                        self.emitter,
+                        theorem,
+                        f"prefix{number}_{index}",
+                        observes=False,
+                        parts=parts,
+                    )
+                    self.emitter.closure([unit])
+                except Underivable:
+                    found.append(Prefix(hypothesis.code.render(), False, None))
+                    continue
+                units[index] = unit
+                plans = [self.emitter.random.plan(part.mode) for part in parts if part.mode]
+                blocked = _obstacle(self.emitter, parts)
+                found.append(
+                    Prefix(
+                        hypothesis.code.render(),
+                        any(not p.rules for p in plans),
+                        _reason(blocked, theorem.declaration) if blocked else None,
+                    )
+                )
+            entry = properties.serving(f"runPrefixes{number}", units)
+            return [entry], (f"{NAMESPACE}.{entry.name}", found)
+
+        return self._add(step)
+
+    def families(self) -> Families:
+        return [
+            [(constructor_label(layout), len(layout.fields)) for layout in data.layouts]
+            for data in self.emitter.extract.types.values()
+            if data.layouts and data.instances.get("ToValue") != "library"
+        ]
+
+
+def _chosen(outline: list[Declaration], names: Sequence[str]) -> list[Declaration]:
+    """A name is a theorem's full one, or else the end of the names of some."""
+    known = [declaration.name for declaration in outline]
+    wanted: set[str] = set()
+    for name in names:
+        matches = [name] if name in known else [full for full in known if full.endswith(f".{name}")]
+        wanted.update(matches)
+    return [declaration for declaration in outline if declaration.name in wanted or not names]
+
+
+def _names(theorem: Theorem) -> dict[str, str]:
+    codes: list[Code] = [variable.code for variable in theorem.variables]
+    return dict(
+        zip(
+            (v.name for v in theorem.variables),
+            join("\n", codes).render().splitlines(),
+            strict=True,
+        )
+    )
+
+
+def _reason(problem: Underivable, declaration: Declaration) -> str:
+    return str(problem).removeprefix(f"`{declaration.name}`: ")
+
+
+def _obstacle(emitter: Emitter, parts: Sequence[Part]) -> Underivable | None:
+    return next(
+        filter(None, (obstacle(emitter.random, part.mode) for part in parts if part.mode)), None
+    )
+
+
+def _refuse_hopeless(emitter: Emitter, theorem: Theorem) -> None:
+    """Raises if no rule at all of some hypothesis, or of the conclusion, can be tried."""
+    plans = [emitter.random.plan(part.mode) for part in theorem.parts if part.mode]
+    if not emitter.planner.can_decide(theorem.statement.conclusion):
+        plans.append(emitter.planner.plan(Mode(theorem.conclusion)))
+    for plan in plans:
+        failures = [step.reason for step in plan.steps() if isinstance(step, GiveUp)]
+        if failures and len(failures) == len(plan.rules):
+            raise failures[0]
