@@ -173,7 +173,8 @@ def Memory.recall (memory : @& Memory) (r : UInt64) (isBounded : Bool) : Option 
 @[specialize] def echoing (lo : Int) (count : Nat) (fits : Int → Bool) (isBounded := true) : Gen Int := fun s =>
   let seed := nextSeed s.seed
   let r := mix seed
-  let recalled := if r.toUInt8 < s.echo then (s.memory.recall r isBounded).filter fits else none
+  let attempt (r : UInt64) := (s.memory.recall r isBounded).filter fits
+  let recalled := if r.toUInt8 < s.echo then attempt r <|> attempt (mix r) else none
   let drawn : Gen Int := recalled.elim ((uniform 0 count).bind fun n => .pure (lo + n)) .pure
   drawn.bind (fun n => (remember n isBounded).bind fun _ => .pure n) { s with seed, exhaustive := s.exhaustive && count == 0 }
 

@@ -86,8 +86,8 @@ def Source.state (source : @& Source) (index : Nat) : Gen.State :=
     | _ => 2 * size
   let echo := match (r >>> 4) &&& 7 with
     | 0 => 0
-    | 1 | 2 => 80
-    | _ => 160
+    | 1 | 2 => 128
+    | _ => 216
   { s with size := size.toInt32, scale, echo, memory := source.memory }
 
 /-- The smallest inputs, listed in two goes so that an early failure pays for few of them. -/
