@@ -13,14 +13,9 @@ inductive GenError where
 
 instance : ToString GenError := ⟨fun (.genError message) => message⟩
 
-/-- What a test may use again, so that values collide. -/
+/-- The numbers and strings in the user's text, and the strings drawn so far. -/
 structure Gen.Memory where
-  /-- Those of the user's text. -/
   literals : Array Int := #[]
-  /-- Those drawn so far. -/
-  numbers : Array Int := #[]
-  /-- Those of them that were drawn within bounds, as keys are: the code is likely to compare them. -/
-  bounded : Array Int := #[]
   words : Array String := #[]
   deriving Inhabited
 
@@ -29,8 +24,14 @@ structure Gen.State where
   /-- The rules applied so far, each with the number of its goal; kept only when `tracing`. -/
   trace : List (UInt32 × String) := []
   memory : Gen.Memory := {}
-  /-- How many draws in 256 look in `memory` first. With 0, nothing is remembered. -/
+  /-- How many draws in 256 try an earlier number first, so that values collide. -/
   echo : UInt8 := 0
+  /-- The two latest numbers, in 32 bits each. -/
+  latest : UInt64 := 0
+  /-- Likewise two each of four numbers sampled from the `keys` that were drawn within bounds. -/
+  someKeys : UInt64 := 0
+  otherKeys : UInt64 := 0
+  keys : UInt32 := 0
   seed : UInt64
   /-- Constructors left to spend. It goes below zero when a value cannot be finished cheaply. -/
   size : Int32
@@ -146,66 +147,92 @@ def upToSize (g : Gen α) : Gen α := do
 @[inline] def uniform (lo hi : Nat) : Gen Nat :=
   if lo < hi then (below (hi - lo)).bind fun n => .pure (lo + n) else fail
 
-@[noinline] def remember (n : Int) (isBounded := true) : Gen Unit := fun s =>
-  .found () <|
-    if s.echo == 0 then s
-    else
-      let { literals, numbers, bounded, words } := s.memory
-      { s with memory := { literals, words, numbers := numbers.push n, bounded := if isBounded then bounded.push n else bounded } }
+@[inline] def bitsAt (r position mask : UInt64) : UInt64 := (r >>> position) &&& mask
 
-/-- A literal, one of the latest numbers or an earlier one; or its neighbour, or one between it and another. -/
-def Memory.recall (memory : @& Memory) (r : UInt64) (isBounded : Bool) : Option Int :=
-  let count := memory.numbers.size
-  let among (count : Nat) := (scaleBits r count.toUInt64).toNat
-  let kind := (r >>> 8) &&& 7
-  let number :=
-    if kind < 2 && !memory.literals.isEmpty then memory.literals[among memory.literals.size]?
-    else if (kind < 5 || isBounded) && !memory.bounded.isEmpty then memory.bounded[among memory.bounded.size]?
-    else if kind < 7 then memory.numbers[count - 1 - among (min count 3)]?
-    else memory.numbers[among count]?
-  match (r >>> 11) &&& 31 with
-  | 0 => number.map (· + 1)
-  | 1 => number.map (· - 1)
-  | 2 | 3 => number.map fun n => (n + memory.numbers.getD (scaleBits (mix r) count.toUInt64).toNat 0) / 2
+/-- `word` with the half of it that `slot` names, if it is 0 or 1, replaced. -/
+@[inline] def withHalf (word slot half : UInt64) : UInt64 :=
+  let shift : UInt64 := slot * 32
+  let mask : UInt64 := (if slot < 2 then (0xffffffff : UInt64) else 0) <<< shift
+  (word &&& ~~~mask) ||| ((half <<< shift) &&& mask)
+
+@[inline] def halfOf (word slot : UInt64) : Int32 := (word >>> (slot * 32)).toUInt32.toInt32
+
+/-- `r` decides whether a key joins the sample, so that each has the same chance to be in it. -/
+def State.remember (s : State) (seed : UInt64) (n : Int32) (isKey : Bool) (r : UInt64) : State :=
+  let half := n.toUInt32.toUInt64
+  let latest := (s.latest <<< 32) ||| half
+  if !isKey then { s with seed, latest, exhaustive := false }
+  else
+    let slot : UInt64 := if s.keys < 4 then s.keys.toUInt64 else scaleBits r (s.keys.toUInt64 + 1)
+    let both : UInt64 := half * 0x100000001
+    { s with
+      seed, latest, exhaustive := false, keys := s.keys + 1
+      someKeys := if s.keys == 0 then both else withHalf s.someKeys slot half
+      otherKeys := if s.keys == 0 then both else withHalf s.otherKeys (slot - 2) half }
+
+def remember (n : Int) : Gen Unit := fun s =>
+  .found () <| if s.echo == 0 then s else s.remember s.seed (.ofInt n) true (mix (s.seed + s.keys.toUInt64))
+
+/-- A key or one of the latest numbers; now and then its neighbour, or one between it and a key. -/
+def State.recall (s : @& State) (r : UInt64) (isKey : Bool) : Int32 :=
+  let keys := if bitsAt r 11 1 == 0 then s.someKeys else s.otherKeys
+  let number := halfOf (if s.keys != 0 && (isKey || bitsAt r 8 7 < 6) then keys else s.latest) (bitsAt r 12 1)
+  let change := bitsAt r 13 31
+  if change ≥ 4 then number else if change == 0 then number + 1 else if change == 1 then number - 1
+  else (number + halfOf s.someKeys (bitsAt r 18 1)) / 2
+
+@[noinline] def Memory.literal (memory : @& Memory) (r : UInt64) : Int :=
+  let number := memory.literals.getD (scaleBits r memory.literals.size.toUInt64).toNat 0
+  match bitsAt r 13 7 with
+  | 0 => number + 1
+  | 1 => number - 1
+  | 2 => if bitsAt r 16 1 == 0 then -number else number
   | _ => number
 
-/-- A remembered number that `fits`, or else a new one of the `count` from `lo`. -/
-@[specialize] def echoing (lo : Int) (count : Nat) (fits : Int → Bool) (isBounded := true) : Gen Int := fun s =>
-  let seed := nextSeed s.seed
-  let r := mix seed
-  let attempt (r : UInt64) := (s.memory.recall r isBounded).filter fits
-  let recalled := if r.toUInt8 < s.echo then attempt r <|> attempt (mix r) else none
-  let drawn : Gen Int := recalled.elim ((uniform 0 count).bind fun n => .pure (lo + n)) .pure
-  drawn.bind (fun n => (remember n isBounded).bind fun _ => .pure n) { s with seed, exhaustive := s.exhaustive && count == 0 }
+@[noinline] def farFrom (lo : Int) (count : Nat) : Gen Int := (belowLarge count).bind fun n => .pure (lo + n)
 
-@[noinline] def echoingBetween (lo hi : Int) : Gen Int := echoing lo (hi - lo).toNat fun n => lo ≤ n && n < hi
+/-- An earlier number or a literal that `fits`, or else a new one of the `count` from `lo`. -/
+@[inline] def echoing (lo : Int) (count : Nat) (fits : Int → Bool) (isKey : Bool) : Gen Int := fun s =>
+  if count == 0 then .missed s
+  else if count > 0x1000000 && (s.echo == 0 || s.seed &&& 1 == 0) then farFrom lo count s
+  else
+    let seed := nextSeed s.seed
+    let r := mix seed
+    let earlier := if bitsAt r 19 3 == 0 && !s.memory.literals.isEmpty then s.memory.literal r else (s.recall r isKey).toInt
+    let n := if r.toUInt8 < s.echo && fits earlier then earlier else lo + (scaleBits r (min count 0x1000000).toUInt64).toNat
+    .found n (s.remember seed (.ofInt n) isKey (r * 0x9e3779b97f4a7c15))
 
-@[noinline] def echoingFrom (lo : Int) (count : Nat) : Gen Int := echoing lo count (lo ≤ ·) (lo != 0)
+def echoingBetween (lo hi : Int) : Gen Int := fun s =>
+  echoing lo (if lo < hi then (hi - lo).natAbs else 0) (fun n => lo ≤ n && n < hi) true s
+
+def echoingFrom (lo : Int) (count : Nat) : Gen Int := fun s => echoing lo count (lo ≤ ·) (lo != 0) s
 
 /-- A number from `lo` up to but not including `hi`. -/
 def natRange (lo hi : Nat) : Gen Nat := fun s =>
-  if s.echo == 0 then uniform lo hi s else (echoingBetween lo hi).bind (.pure ·.toNat) s
+  if s.echo == 0 then uniform lo hi s else (echoingBetween lo hi).bind (.pure ·.natAbs) s
 
 def natFrom (lo : Nat) : Gen Nat := fun s =>
   let count := s.scale.toNat + 1
-  if s.echo == 0 then uniform lo (lo + count) s else (echoingFrom lo count).bind (.pure ·.toNat) s
+  if s.echo == 0 then uniform lo (lo + count) s else (echoingFrom lo count).bind (.pure ·.natAbs) s
 
 /-- An integer from `lo` up to but not including `hi`. -/
 def intRange (lo hi : Int) : Gen Int := fun s =>
-  if s.echo == 0 then (uniform 0 (hi - lo).toNat).bind (fun n => .pure (lo + n)) s else echoingBetween lo hi s
+  if s.echo != 0 then echoingBetween lo hi s
+  else if lo < hi then (below (hi - lo).natAbs).bind (fun n => .pure (lo + n)) s
+  else .missed s
 
 /-- An integer no less than `lo`; a negative bound does not crowd out the positive numbers. -/
 def intFrom (lo : Int) : Gen Int := fun s =>
   let hi := max lo 0 + s.scale.toNat + 1
-  if s.echo == 0 then intRange lo hi s else echoingFrom lo (hi - lo).toNat s
+  if s.echo == 0 then intRange lo hi s else echoingFrom lo (hi - lo).natAbs s
 
 def intBelow (hi : Int) : Gen Int := fun s =>
   let lo := min (hi - 1) 0 - s.scale.toNat
-  if s.echo == 0 then intRange lo hi s else echoing lo (hi - lo).toNat (· < hi) true s
+  if s.echo == 0 then intRange lo hi s else echoing lo (hi - lo).natAbs (· < hi) true s
 
 def anyInt : Gen Int := fun s =>
   let scale := s.scale.toNat
-  if s.echo == 0 then intRange (-scale) (scale + 1) s else echoing (-scale) (2 * scale + 1) (fun _ => true) false s
+  echoing (-scale) (2 * scale + 1) (fun _ => true) false s
 
 /-- A remembered string, or a `fresh` one. -/
 def echoingWord (fresh : Gen String) : Gen String := fun s =>

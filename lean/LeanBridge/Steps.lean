@@ -64,13 +64,13 @@ def proofOf (premise : Search (PLift q)) : Gen (PLift q) :=
   (proofOf premise).bind fun h => next h.down
 
 /-- The state for one of `parts` premises: a random part of the size, and patience to match. -/
-def State.lend (s : State) (parts : UInt32) : State :=
+def State.lend (s : State) (size : Int32) (parts : UInt32) : State :=
   let seed := nextSeed s.seed
   let r := mix seed
-  let most := s.spendable.toUInt64 + 1
-  let share := (scaleBits r most).toUInt32
-  let share := if parts == 2 then share else min (2 * share / parts + (r.toUInt32 &&& 1)) s.spendable
-  { s with seed, size := if s.size > 0 then share.toInt32 else s.size
+  let spendable := if size > 0 then size.toUInt32 else 0
+  let share := (scaleBits r (spendable.toUInt64 + 1)).toUInt32
+  let share := if parts == 2 then share else min (2 * share / parts + (r.toUInt32 &&& 1)) spendable
+  { s with seed, size := if size > 0 then share.toInt32 else size
            patience := max (s.patience / 2) (min s.patience (s.grit + 4 * share)) }
 
 /-- Takes back what a premise did not use; `size` and `patience` are what was held back. -/
@@ -81,7 +81,7 @@ def State.settle (s : State) (size : Int32) (patience : UInt32) (before : Int32)
 @[inline] def share (parts : UInt32) (premise : Gen α) : Gen α := fun s =>
   let before := if s.size > 0 then s.size - 1 else s.size
   let patience := s.patience
-  let s := { s with size := before }.lend parts
+  let s := s.lend before parts
   let size := before - s.size
   let patience := patience - s.patience
   match premise s with

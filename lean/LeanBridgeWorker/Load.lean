@@ -31,6 +31,8 @@ structure File where
   imported : ImportState
   /-- The module among those that holds a runtime. -/
   provider? : Option Name
+  /-- That runtime is the one that was built along with this worker. -/
+  hasOurRuntime : Bool
   options : Options
   state : Command.State
 
@@ -73,13 +75,13 @@ private def withHeader (request : ModuleRequest)
 /-- Elaborates the user's file, with a runtime added to its imports. -/
 def load (request : ModuleRequest) (runtimeLibrary : System.FilePath) :
     IO (Option File × MessageLog) :=
-  withHeader request importer fun (imports, imported, provider?) input parser start => do
+  withHeader request importer fun (imports, imported, provider?, hasOurRuntime) input parser start => do
     -- The scope below this one is what an importing module sees.
     let env := (← scopedEnvExtensionsRef.get).foldl (fun env ext => ext.pushScope env) start.env
     -- `#guard_msgs` may be waiting for a linter's warning.
     let lint := request.text.contains "#guard_msgs"
     let (state, log) ← elaborateCommands input parser { start with env } lint
-    return ({ input, imports, imported, provider?, options := start.scopes.head!.opts, state }, log)
+    return ({ input, imports, imported, provider?, hasOurRuntime, options := start.scopes.head!.opts, state }, log)
 where
   importer (imports : Array Import) (isModule : Bool) := do
     request.prepare
@@ -97,7 +99,7 @@ where
     if isOurs then loadDynlib runtimeLibrary
     let env ← finalizeImport all (imports.push runtime) options (leakEnv := true) (loadExts := true)
       (level := level)
-    return (env, imports, imported, provider?)
+    return (env, imports, imported, provider?, isOurs)
 
 /-- Writes the file's `.olean` parts, as Lake would. -/
 def File.save (file : File) (path : System.FilePath) : IO Unit :=

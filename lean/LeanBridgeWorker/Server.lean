@@ -126,10 +126,11 @@ def answerRun (replies : IO.FS.Handle) (request : Json) : ServerM Json :=
   | .ok () => return .mkObj []
   | .error error => return .mkObj [("thrown", toString error)]
 
-def answerEmit (request : Json) : ServerM Json :=
+def answerEmit (request : Json) : ServerM Json := do
+  let linksRuntime := (← loadedFile).hasOurRuntime && (← field (α := Bool) request "linksRuntime")
   withEntry request fun env entry =>
-  match Native.emitProgram env entry with
-  | .ok code => return .mkObj [("code", code)]
+  match Native.emitProgram env entry linksRuntime with
+  | .ok code => return .mkObj [("code", code), ("linksRuntime", linksRuntime)]
   | .error reason => return .mkObj [("impossible", reason)]
 
 def answer (respond : Json → Command.CommandElabM Json) (replies : IO.FS.Handle) (line : String) :

@@ -10,7 +10,8 @@
 #define JOB_LARGEST_SPARE 128
 #define JOB_MOST_SPARES 65536
 
-static _Thread_local struct { lean_object* first; size_t count; } job_spares[JOB_LARGEST_SPARE / 8 + 1];
+static _Thread_local struct { lean_object* first; size_t count; } job_spares[JOB_LARGEST_SPARE / 8 + 1]
+    __attribute__((tls_model("local-exec")));
 
 #ifdef LEAN_MIMALLOC
 #define JOB_SIZE_FIELD(size) size
@@ -76,6 +77,18 @@ JOB_INLINE void job_dec_ref(lean_object* o) {
 }
 
 JOB_INLINE void job_dec(lean_object* o) { if (!lean_is_scalar(o)) job_dec_ref(o); }
+
+/* Frees `o` if it is not shared, leaving the fields whose bits are set in `taken` to the caller. */
+JOB_INLINE bool job_take(lean_object* o, unsigned taken) {
+    if (!lean_is_exclusive(o)) return false;
+    unsigned count = lean_ctor_num_objs(o);
+    if (count != (unsigned)__builtin_popcount(taken))
+        for (unsigned i = 0; i < count; i++)
+            if (i >= 32 || !(taken >> i & 1)) job_dec(lean_ctor_get(o, i));
+    job_free_ctor(o);
+    return true;
+}
+
 JOB_INLINE void job_del(lean_object* o) { if (!lean_is_scalar(o)) job_free_ctor(o); }
 
 #define job_box lean_box
@@ -121,7 +134,7 @@ static inline lean_object* job_reset(lean_object* o, unsigned fields) {
 
 char** lean_setup_args(int argc, char** argv);
 void lean_initialize_runtime_module(void);
-lean_object* runtime_initialize_Init(uint8_t builtin);
+static lean_object* job_initialize(void);
 static lean_object* job_entry(void);
 
 static lean_object* job_run(int argc, char** argv) {
@@ -138,7 +151,7 @@ static lean_object* job_run(int argc, char** argv) {
 int main(int argc, char** argv) {
     argv = lean_setup_args(argc, argv);
     lean_initialize_runtime_module();
-    lean_object* result = runtime_initialize_Init(1);
+    lean_object* result = job_initialize();
     lean_io_mark_end_initialization();
     if (lean_io_result_is_ok(result)) {
         lean_init_task_manager();

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,10 +19,10 @@ from leanbridge.toolchain.cache import (
     writing_to_cache,
 )
 from leanbridge.toolchain.installation import Toolchain
-from leanbridge.toolchain.processes import Deadline, ProcessGroup
+from leanbridge.toolchain.processes import Command, Deadline, ProcessGroup
 
 # Lean's objects are read through several pointer types, as in all the C that Lean emits.
-_FLAGS = ("-O2", "-DNDEBUG", "-fno-strict-aliasing", "-w", "-pipe")
+_FLAGS = ("-DNDEBUG", "-fno-strict-aliasing", "-w", "-pipe")
 
 
 @dataclass(frozen=True)
@@ -77,10 +77,21 @@ def _existing(name: str) -> Program | None:
 class Compilation:
     """The way from a job's C code to its executable. The compiler runs beside us."""
 
-    def __init__(self, toolchain: Toolchain, code: str) -> None:
+    def __init__(
+        self,
+        toolchain: Toolchain,
+        code: str,
+        objects: Sequence[Path] = (),
+        *,
+        is_brief: bool = False,
+    ) -> None:
+        self._flags = ["-O1" if is_brief else "-O2", *_FLAGS]
+        self._objects = objects
         self._toolchain = toolchain
         self._code = Path(__file__).with_name("job.h").read_text(encoding="utf-8") + code
-        self._name = digest(toolchain.identity, *_FLAGS, self._code)
+        self._name = digest(
+            toolchain.identity, *self._flags, *(o.name for o in objects), self._code
+        )
         self._owned = ExitStack()
         self._compiler: subprocess.Popen[bytes] | None = None
         self.cached = _existing(self._name)
@@ -91,7 +102,14 @@ class Compilation:
         self._scratch = self._owned.enter_context(scratch_directory())
         environment = self._toolchain.environment() | {"TMPDIR": str(self._scratch)}
         group = self._owned.enter_context(ProcessGroup(environment))
-        command = [str(self._toolchain.program("leanc")), *_FLAGS, "job.c", "-o", "job"]
+        command: Command = [
+            self._toolchain.program("leanc"),
+            *self._flags,
+            "job.c",
+            *self._objects,
+            "-o",
+            "job",
+        ]
         with writing_to_cache():
             (self._scratch / "job.c").write_text(self._code, encoding="utf-8")
             with (self._scratch / "log").open("wb") as log:

@@ -138,9 +138,15 @@ class Worker:
         request = {"op": "run", "entry": entry, "arguments": arguments}
         return run_job(process, request, deadline, None, None)
 
-    def compile(self, entry: str) -> Program:
-        """The native executable of a job. Raises `NativeUnavailable` if there can be none."""
-        with closing(self._compilation(entry)) as compilation:
+    def compile(
+        self, entry: str, *, links_runtime: bool = False, is_brief: bool = False
+    ) -> Program:
+        """The native executable of a job. Raises `NativeUnavailable` if there can be none.
+
+        Either option makes for a quicker build and a slower program: most of the runtime comes
+        ready compiled, or the job is optimised less.
+        """
+        with closing(self._compilation(entry, links_runtime, is_brief)) as compilation:
             return compilation.finish(self._deadline("compiling the job"))
 
     def close(self) -> None:
@@ -204,11 +210,14 @@ class Worker:
         deadline = self._deadline(f"Lean's work on {self.source.path}")
         return self._ready_process(deadline).call(request, deadline)
 
-    def _compilation(self, entry: str) -> Compilation:
-        reply = self._call({"op": "emit", "entry": entry})
+    def _compilation(
+        self, entry: str, links_runtime: bool = False, is_brief: bool = False
+    ) -> Compilation:
+        reply = self._call({"op": "emit", "entry": entry, "linksRuntime": links_runtime})
         if reason := reply.get("impossible"):
             raise NativeUnavailable(f"the job cannot be compiled to native code: {reason}")
-        return Compilation(self._artifacts.toolchain, reply["code"])
+        objects = self._artifacts.runtime_objects() if reply["linksRuntime"] else []
+        return Compilation(self._artifacts.toolchain, reply["code"], objects, is_brief=is_brief)
 
     def _derived(self, file: LoadedFile, text: str, olean: Path) -> Message:
         module: Message = file.request["module"]

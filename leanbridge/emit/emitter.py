@@ -90,8 +90,7 @@ class Emitter:
         made = {term.type.id for term in call.mode.outputs_of(call.atom.args)}
         shared = made & {variable.type.id for variable in plan.outputs}
         return not self.planner.shapes.is_input_driven(call.mode) and any(
-            id is not None and self.types.is_recursive(id)
-            for id in shared
+            id is not None and self.types.is_recursive(id) for id in shared
         )
 
     def query(self, group: Group, mode: Mode, atom: Atom) -> Code:

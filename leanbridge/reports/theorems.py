@@ -71,7 +71,7 @@ def _details(result: TheoremResult) -> Iterator[str]:
         sizes = f"{spread.least} to {spread.most} constructors, median {spread.median}; " * (
             spread.most > 0
         )
-        yield f"{sizes}{spread.distinct:,} of the first {spread.measured:,} distinct; the {result.smallest:,} smallest in order"
+        yield f"the {result.smallest:,} smallest inputs, and random ones: {sizes}{spread.distinct:,} of the first {spread.measured:,} distinct"
     if result.verdict == "passed" and result.undecided:
         yield f"{counted(result.undecided, 'further input')} stayed undecided"
     yield from map(_incident, result.incidents)

@@ -12,7 +12,7 @@ from leanbridge.derive.options import PlanOptions
 from leanbridge.testing.results import Observed, Testing, TheoremResult
 from leanbridge.testing.runner import Conditions, Runner, Subject
 from leanbridge.testing.saved import Saved, Store
-from leanbridge.testing.scheduling import run_trials
+from leanbridge.testing.scheduling import BRIEF_COUNT, run_trials
 from leanbridge.testing.trial import Trial
 from leanbridge.testing.values import Input
 
@@ -51,6 +51,7 @@ class Campaign:
             "test",
             self._names,
             self._settings.missing_ok,
+            self._settings.count <= BRIEF_COUNT,
             self._settings.options,
         )
 

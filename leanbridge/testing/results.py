@@ -20,7 +20,7 @@ class Incident:
 
 @dataclass(frozen=True)
 class Spread:
-    """Of the first inputs: their constructors, and how many differed."""
+    """Of the first random inputs: their constructors, and how many differed."""
 
     measured: int
     distinct: int

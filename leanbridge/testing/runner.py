@@ -81,13 +81,15 @@ class Runner:
         self._can_compile = True
         self._lean = Lock()
 
-    def go_native(self) -> bool:
-        """Compiles the main job, if that can be done."""
+    def go_native(self, *, is_brief: bool = True) -> bool:
+        """Compiles the main job, if that can be done; thoroughly, unless its work `is_brief`."""
         with self._lean:
             if self.program is None and self._can_compile:
                 self.session.progress("Compiling", 0, None)
                 try:
-                    self.program = self.session.worker.compile(ENTRY)
+                    self.program = self.session.worker.compile(
+                        ENTRY, links_runtime=True, is_brief=is_brief
+                    )
                 except (NativeUnavailable, ToolchainError):
                     self._can_compile = False
         return self.program is not None

@@ -57,6 +57,12 @@ class Artifacts:
     def runtime_files(self) -> dict[str, ModuleFiles]:
         return {module.name: self.files(module) for module in modules_under(RUNTIME)}
 
+    def runtime_objects(self) -> list[Path]:
+        return list(map(self.object_file, modules_under(RUNTIME)))
+
     def are_built(self) -> bool:
         oleans = map(self.olean, modules_under(RUNTIME))
-        return all(path.exists() for path in (self.worker, self.runtime_library, *oleans))
+        return all(
+            path.exists()
+            for path in (self.worker, self.runtime_library, *oleans, *self.runtime_objects())
+        )

@@ -132,5 +132,13 @@ def Property.draw (property : @& Property α) (smallest : @& Smallest α) (sourc
     | some a => .listed a
     | none => if ending == .exhausted then .finished else random ()
 
+/-- The first random test from `index` on that does not simply pass, or `stop`. Long runs live here. -/
+def Property.passing (property : @& Property α) (source : @& Source) (steps : UInt64) (index stop : Nat) : Nat :=
+  if index < stop then
+    match property.generate (source.state index) with
+    | .found a _ => if property.conclude a steps == .holds then property.passing source steps (index + 1) stop else index
+    | .missed _ => index
+  else index
+
 end LeanBridge.Testing
 end

@@ -58,9 +58,9 @@ def catchingPanics (action : IO.Ref String → IO Unit) : IO Unit := do
 
 /--
 Numbers: the first index and the last plus one, the most tests, milliseconds, the tests between two
-notes, and the index below which inputs are measured. Notes and `end` give the index and the tally.
+notes, and the index below which random inputs are measured. Notes and `end` give the index and the tally.
 -/
-def run (property : Property α) (request : Request) : IO Unit := catchingPanics fun panic => do
+def run (property : Property α) (passing : Source → UInt64 → Nat → Nat → Nat) (request : Request) : IO Unit := catchingPanics fun panic => do
   let { source, steps, number, .. } := request
   let (smallest, stride, measured) := (property.smallest, number 4, number 5)
   let until_ := (← IO.monoMsNow) + number 3
@@ -70,6 +70,12 @@ def run (property : Property α) (request : Request) : IO Unit := catchingPanics
     if (index - number 0) % stride == 0 then
       note [index, passed, undecided, listed]
       if (← IO.monoMsNow) > until_ && index > number 0 then break
+    if index > 4 * manyCount && index ≥ measured && stride > 1 then
+      let most := min (stride - (index - number 0) % stride) (min (number 1 - index) (number 2 - passed - undecided))
+      panic.set ""
+      let reached ← evaluate fun () => passing source steps index (index + most - 1)
+      -- A first panic is met again, one test at a time.
+      if panicked || (← panic.get).isEmpty then (index, passed) := (reached, passed + (reached - index))
     let draw ← evaluate fun () => property.draw smallest source index
     if draw matches .finished then
       ending := "finished"
@@ -80,7 +86,7 @@ def run (property : Property α) (request : Request) : IO Unit := catchingPanics
       unless panicked || (← panic.get).isEmpty do
         panicked := true
         say ("panic" :: toString index :: (toValue (← panic.get)).wire :: property.show input)
-      if index < measured then
+      if index < measured && (draw matches .random _) then
         let value := Value.tuple (property.view input)
         say ["input", toString index, toString value.size, toString value.digest]
       if draw matches .listed _ then listed := listed + 1
@@ -146,20 +152,23 @@ def firstFailing (property : Property α) (judge : Judge α) (request : Request)
     for input in (admitted.take mendings premiseSteps.toNat (inAll := true)).1 do
       if property.conclude input request.steps == .fails then return ← property.report position input
 
-def serve (property : Property α) (task : String) (request : Request) : IO Unit :=
+def answer (property : Property α) (passing : Source → UInt64 → Nat → Nat → Nat) (task : String) (request : Request) : IO Unit :=
   match task with
-  | "run" => run property request
+  | "run" => run property passing request
   | "show" => showInput property request
   | "sweep" => sweep property request
   | _ => measure property request
 
+/-- Inlined, so that a native job has its own copy of `passing`, which uses the job's allocator. -/
+@[inline] def serve (property : Property α) : String → Request → IO Unit := answer property property.passing
+
 /-- The first argument is the variant to put in force. -/
-def main (answer : Nat → String → Request → IO Unit) (arguments : List String) : IO Unit := do
+def main (respond : Nat → String → Request → IO Unit) (arguments : List String) : IO Unit := do
   Variant.select (Job.number arguments 0)
   catchingPanics fun _ => do
     for argument in arguments.drop 1 do
       let fields := argument.splitOn "\t"
-      answer (Job.number fields 0) (fields.getD 1 "") (.parse (fields.drop 2))
+      respond (Job.number fields 0) (fields.getD 1 "") (.parse (fields.drop 2))
       flush
 
 end LeanBridge.Testing

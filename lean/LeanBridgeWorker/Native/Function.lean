@@ -14,6 +14,8 @@ public structure Program where
   /-- The declarations reached so far, in the order in which they were met. -/
   callees : Array Callee := #[]
   indices : Std.HashMap Name Nat := {}
+  /-- The runtime's object files will be linked in. -/
+  linksRuntime : Bool
 
 public abbrev ProgramM := ReaderT Environment (EStateM String Program)
 
@@ -23,14 +25,16 @@ public def reach (name : Name) : ProgramM Callee := do
   if let some callee := program.indices[name]?.bind (program.callees[·]?) then return callee
   let index := program.callees.size
   -- Numbered symbols keep the text, and so the cached program, the same wherever the file lies.
-  let callee ← ofExcept (resolve (← read) name s!"job_f{index}")
-  modify fun p => { callees := p.callees.push callee, indices := p.indices.insert name index }
+  let callee ← ofExcept (resolve (← read) name s!"job_f{index}" program.linksRuntime)
+  modify fun p => { p with callees := p.callees.push callee, indices := p.indices.insert name index }
   return callee
 
 structure Body where
   text : String := ""
   declarations : String := ""
   types : Std.HashMap Index IRType := {}
+  /-- For a variable that is a field of a constructor, that constructor and the field's number. -/
+  fields : Std.HashMap Index (VarId × Nat) := {}
   joinPoints : Std.HashMap Index (Array Param) := {}
 
 abbrev BodyM := StateT Body ProgramM
@@ -60,7 +64,9 @@ def emitAssignment (target : VarId) (type : IRType) (value : IR.Expr) : BodyM Un
     assign s!"lean_is_scalar({cVariable x}) ? {allocation info} : {cVariable x}"
     if retag then line s!"lean_ctor_set_tag({z}, {info.cidx});"
     fill "lean_ctor_set" fields
-  | .proj i x => assign s!"lean_ctor_get({cVariable x}, {i})"
+  | .proj i x =>
+    modify fun body => { body with fields := body.fields.insert target.idx (x, i) }
+    assign s!"lean_ctor_get({cVariable x}, {i})"
   | .uproj i x => assign s!"lean_ctor_get_usize({cVariable x}, {i})"
   | .sproj words bytes x =>
     assign s!"lean_ctor_get_{scalarName type}({cVariable x}, {scalarOffset words bytes})"
@@ -86,6 +92,31 @@ def emitJump (label : String) (params : Array Param) (arguments : Array Arg) : B
   for (p, _) in pairs do line s!"{cVariable p.x} = t{p.x.idx};"
   line s!"goto {label}; }"
 
+def increment (x : VarId) (count : Nat) (check : Bool) : String :=
+  s!"lean_inc{if check then "" else "_ref"}_n({cVariable x}, {count});"
+
+/--
+Emits a run of projections and increments, and gives what follows it. If the run ends by dropping a
+constructor whose fields it has just taken, an unshared constructor hands them over and is freed.
+-/
+partial def emitRun (pending : Array (VarId × Nat × Bool)) : FnBody → BodyM FnBody
+  | .inc x count check persistent rest => emitRun (if persistent then pending else pending.push (x, count, check)) rest
+  | .vdecl x type value@(.proj ..) rest | .vdecl x type value@(.sproj ..) rest => do
+    declare x type
+    emitAssignment x type value
+    emitRun pending rest
+  | next => do
+    let dropped := if let .dec x 1 _ false _ := next then some x else none
+    let mut (taken, copies) := (0, "")
+    for (x, count, check) in pending do
+      let field := (← get).fields[x.idx]?.filter fun (owner, i) => dropped == some owner && count == 1 && i < 32 && !taken.testBit i
+      match field with
+      | some (_, i) => (taken, copies) := (taken ||| 2 ^ i, copies ++ increment x 1 check)
+      | none => line (increment x count check)
+    let (some x, _ + 1) := (dropped, taken) | return next
+    line s!"if (!job_take({cVariable x}, {taken}u)) \{ {copies} lean_dec_ref({cVariable x}); }"
+    return next.body
+
 partial def emitBody (self : Decl) : FnBody → BodyM Unit
   | .vdecl x type value rest => do
     if let (.fap name arguments, .ret (.var result)) := (value, rest) then
@@ -107,8 +138,8 @@ partial def emitBody (self : Decl) : FnBody → BodyM Unit
   | .sset x words bytes y type rest =>
     let offset := scalarOffset words bytes
     step s!"lean_ctor_set_{scalarName type}({cVariable x}, {offset}, {cVariable y});" rest
-  | .inc _ _ _ (persistent := true) rest | .dec _ _ _ (persistent := true) rest => emitBody self rest
-  | .inc x n check _ rest => step s!"lean_inc{if check then "" else "_ref"}_n({cVariable x}, {n});" rest
+  | .dec _ _ _ (persistent := true) rest => emitBody self rest
+  | run@(.inc ..) => do emitBody self (← emitRun #[] run)
   | .dec x _ check _ rest => step s!"job_dec{if check then "" else "_ref"}({cVariable x});" rest
   | .del x rest => step s!"job_del({cVariable x});" rest
   | .case _ x _ alternatives => do
@@ -127,6 +158,13 @@ where
     line text
     emitBody self rest
 
+/-- Whether a constant is a small number, which the C compiler can work out and need not store. -/
+partial def isNumeral : FnBody → Bool
+  | .vdecl _ _ (.lit (.num n)) rest => n < 2 ^ 31 && isNumeral rest
+  | .vdecl _ _ (.fap name _) rest => [``Int32.ofNat, ``Int32.neg, ``Int.ofNat, ``Int.neg].contains name && isNumeral rest
+  | .inc _ _ _ _ rest | .dec _ _ _ _ rest => isNumeral rest
+  | body => body matches .ret _
+
 /-- The C definition of a declaration. Whatever it calls joins the program. -/
 public def emitFunction (callee : Callee) (code : FnBody) : ProgramM String := do
   let { decl, symbol, .. } := callee
@@ -144,7 +182,7 @@ public def emitFunction (callee : Callee) (code : FnBody) : ProgramM String := d
     emitBody decl code
   let (_, body) ← emit.run {}
   let block := s!" \{\n{body.declarations}{body.text}}\n"
-  unless decl.params.isEmpty do return s!"static {callee.signature}{block}"
+  if !decl.params.isEmpty || isNumeral code then return s!"static {callee.signature}{block}"
   let kind := if decl.resultType.isScalar then "SCALAR" else "OBJECT"
   return s!"JOB_COLD static {callee.signature (symbol ++ "_value")}{block}\
     JOB_{kind}_CONSTANT({cType decl.resultType}, {symbol})\n"

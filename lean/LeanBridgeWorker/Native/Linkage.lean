@@ -17,7 +17,7 @@ open Lean IR
 inductive Linkage where
   /-- We emit the body, as a `static` function that the C compiler is free to inline. -/
   | emitted (body : FnBody)
-  /-- Compiled Lean code in the toolchain's `Init` library. -/
+  /-- Compiled Lean code in the toolchain's `Init` library, or in the runtime's object files. -/
   | library
   /-- A C function, which takes no erased arguments. -/
   | foreign
@@ -42,13 +42,18 @@ private def librarySymbol (env : Environment) (name : Name) : String :=
   | none, .str function "_boxed" => mkMangledBoxedName (getSymbolStem env function)
   | none, _ => getSymbolStem env name
 
+/-- The parts of the runtime that gain most from being compiled along with the code that calls them. -/
+private def hotModules : List Name := [`LeanBridge.Gen, `LeanBridge.Menu, `LeanBridge.Steps, `LeanBridge.Testing.Property]
+
 /-- Finds a declaration's code, or says why a stand-alone program cannot have it. -/
-def resolve (env : Environment) (name : Name) (freshSymbol : String) : Except String Callee := do
+def resolve (env : Environment) (name : Name) (freshSymbol : String) (linksRuntime : Bool) : Except String Callee := do
   let some decl := findCode? env name | throw s!"`{name}` has no compiled code"
-  let library := env.getModuleIdxFor? name |>.map (env.header.modules[·.toNat]!.module.getRoot)
+  let module := env.getModuleIdxFor? name |>.map (env.header.modules[·.toNat]!.module)
+  let library := module.map (·.getRoot)
+  let isLinked := library == some `Init || linksRuntime && library == some `LeanBridge && !module.any hotModules.contains
   match decl with
   | .fdecl (body := body) .. =>
-    if library == some `Init then return { decl, symbol := librarySymbol env name, linkage := .library }
+    if isLinked then return { decl, symbol := librarySymbol env name, linkage := .library }
     if hasInitAttr env name then throw s!"`{name}` gets its value from `initialize`"
     return { decl, symbol := freshSymbol, linkage := .emitted body }
   | .extern (ext := data) .. =>
