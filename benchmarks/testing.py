@@ -72,7 +72,7 @@ def rate(command: list[str | Path], tests: int) -> float:
 def size_for(nodes: float) -> tuple[int, float]:
     """The least `--size` whose trees have as many nodes. The first tests are smaller, which counts against us."""
     with LeanFile(MAP) as file:
-        for size in range(40, 400, 4):
+        for size in range(60, 400, 2):
             (result,) = file.test(["ArbitraryValid"], count=1000, size=size, seed=1).theorems
             assert result.spread
             if (mean := (result.spread.mean - 1) / 2) >= nodes:

@@ -91,6 +91,26 @@ JOB_INLINE bool job_take(lean_object* o, unsigned taken) {
 
 JOB_INLINE void job_del(lean_object* o) { if (!lean_is_scalar(o)) job_free_ctor(o); }
 
+/* A shared closure that holds at most one value and lacks just these arguments is called directly. */
+#define JOB_APPLY(count, parameters, ...)                                              \
+    static lean_object* job_apply_##count parameters {                                 \
+        typedef lean_object* (*Bare) parameters;                                       \
+        if (!lean_is_scalar(f) && (f->m_rc > 1 || f->m_rc == 0)) {                     \
+            unsigned held = lean_closure_num_fixed(f);                                 \
+            if (held <= 1 && lean_closure_arity(f) == held + count) {                  \
+                if (f->m_rc) f->m_rc--;                                                \
+                if (held == 0) return ((Job##count)lean_closure_fun(f))(__VA_ARGS__);  \
+                lean_inc(lean_closure_get(f, 0));                                      \
+                return ((Bare)lean_closure_fun(f))(lean_closure_get(f, 0), __VA_ARGS__); \
+            }                                                                          \
+        }                                                                              \
+        return lean_apply_##count(f, __VA_ARGS__);                                     \
+    }
+typedef lean_object* (*Job1)(lean_object*);
+typedef lean_object* (*Job2)(lean_object*, lean_object*);
+JOB_APPLY(1, (lean_object* f, lean_object* a), a)
+JOB_APPLY(2, (lean_object* f, lean_object* a, lean_object* b), a, b)
+
 #define job_box lean_box
 #define JOB_BOX(name, type)                                  \
     static inline lean_object* job_box_##name(type value) {  \

@@ -77,7 +77,8 @@ def emitAssignment (target : VarId) (type : IRType) (value : IR.Expr) : BodyM Un
     fill "lean_closure_set" arguments
   | .ap f arguments =>
     let list := commas (arguments.map cArgument)
-    if arguments.size ≤ closureMaxArgs then assign s!"lean_apply_{arguments.size}({cVariable f}, {list})"
+    if arguments.size ≤ 2 then assign s!"job_apply_{arguments.size}({cVariable f}, {list})"
+    else if arguments.size ≤ closureMaxArgs then assign s!"lean_apply_{arguments.size}({cVariable f}, {list})"
     else assign s!"lean_apply_m({cVariable f}, {arguments.size}, (lean_object*[])\{{list}})"
   | .box boxed x => assign s!"job_box{boxSuffix boxed}({cVariable x})"
   | .unbox x => assign s!"lean_unbox{boxSuffix type}({cVariable x})"

@@ -42,15 +42,17 @@ private def librarySymbol (env : Environment) (name : Name) : String :=
   | none, .str function "_boxed" => mkMangledBoxedName (getSymbolStem env function)
   | none, _ => getSymbolStem env name
 
-/-- The parts of the runtime that gain most from being compiled along with the code that calls them. -/
-private def hotModules : List Name := [`LeanBridge.Gen, `LeanBridge.Menu, `LeanBridge.Steps, `LeanBridge.Testing.Property]
+/-- The libraries that gain most from the job's allocator, and from being compiled with their callers. -/
+private def hotModules : List Name :=
+  [`Init.Prelude, `Init.Core, `Init.Data.List, `Init.Data.Option, `LeanBridge.Gen, `LeanBridge.Menu, `LeanBridge.Steps, `LeanBridge.Testing.Property]
 
 /-- Finds a declaration's code, or says why a stand-alone program cannot have it. -/
 def resolve (env : Environment) (name : Name) (freshSymbol : String) (linksRuntime : Bool) : Except String Callee := do
   let some decl := findCode? env name | throw s!"`{name}` has no compiled code"
   let module := env.getModuleIdxFor? name |>.map (env.header.modules[·.toNat]!.module)
   let library := module.map (·.getRoot)
-  let isLinked := library == some `Init || linksRuntime && library == some `LeanBridge && !module.any hotModules.contains
+  let isLinked := (library == some `Init || linksRuntime && library == some `LeanBridge)
+    && !module.any fun module => hotModules.any (·.isPrefixOf module)
   match decl with
   | .fdecl (body := body) .. =>
     if isLinked then return { decl, symbol := librarySymbol env name, linkage := .library }
