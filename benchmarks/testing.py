@@ -33,7 +33,9 @@ def verdict(is_met: bool, target: str) -> str:
 
 
 def unseen(path: Path, folder: Path) -> Path:
-    """A copy that no cache has seen. Its namespace is new, so that no compiled program fits it either."""
+    """A copy that no cache has seen. Its namespace is new, so that no compiled program fits it
+    either.
+    """
     copy = folder / f"File{time.time_ns()}.lean"
     copy.write_text(
         path.read_text(encoding="utf-8").replace(path.stem, copy.stem), encoding="utf-8"
@@ -51,14 +53,17 @@ def table(folder: Path, unit: float) -> None:
     published = [mean for cell, mean in means.items() if cell not in UNPUBLISHED]
     mean = geometric_mean(published)
     print(
-        f"\nHughes's table: {len(means)} cells fail, {len(hunt['excluded'])} properties fail on the correct map"
+        f"\nHughes's table: {len(means)} cells fail, {len(hunt['excluded'])} properties fail "
+        "on the correct map"
     )
     print(
-        f"tests to failure over {len(published)} cells: {mean:.2f}, against his {PUBLISHED_MEAN} over {PUBLISHED_CELLS}  "
+        f"tests to failure over {len(published)} cells: {mean:.2f}, against his "
+        f"{PUBLISHED_MEAN} over {PUBLISHED_CELLS}  "
         + verdict(mean <= 5.4 and len(published) == PUBLISHED_CELLS, "5.4")
     )
     print(
-        f"the whole command: {result.seconds / unit:.0f} E  {verdict(result.seconds < 250 * unit, '250 E')}"
+        f"the whole command: {result.seconds / unit:.0f} E  "
+        f"{verdict(result.seconds < 250 * unit, '250 E')}"
     )
 
 
@@ -70,7 +75,9 @@ def rate(command: list[str | Path], tests: int) -> float:
 
 
 def size_for(nodes: float) -> tuple[int, float]:
-    """The least `--size` whose trees have as many nodes. The first tests are smaller, which counts against us."""
+    """The least `--size` whose trees have as many nodes. The first tests are smaller, which counts
+    against us.
+    """
     with LeanFile(MAP) as file:
         for size in range(60, 400, 2):
             (result,) = file.test(["ArbitraryValid"], count=1000, size=size, seed=1).theorems
@@ -99,7 +106,8 @@ def throughput(folder: Path) -> None:
     nodes = float(run([program, "size", 50_000]).output)
     size, ours = size_for(nodes)
     print(
-        f"\nTests a CPU second; trees of {nodes:.1f} nodes for QuickCheck, and at least {ours:.1f} at --size {size}"
+        f"\nTests a CPU second; trees of {nodes:.1f} nodes for QuickCheck, and at least "
+        f"{ours:.1f} at --size {size}"
     )
     print("property        ours  QuickCheck   ratio")
     ratios = []
@@ -143,7 +151,8 @@ def memory() -> None:
     run([*command, 1_000_000])
     few, many = (run([*command, count]).megabytes for count in (1_000_000, 10_000_000))
     print(
-        f"\nPeak memory: {few:.0f} MB over a million tests, {many:.0f} MB over ten million  {verdict(many <= 1.1 * few, 'flat')}"
+        f"\nPeak memory: {few:.0f} MB over a million tests, {many:.0f} MB over ten million  "
+        f"{verdict(many <= 1.1 * few, 'flat')}"
     )
 
 

@@ -1,7 +1,9 @@
 """Fixtures for tests against real Lean and Lake. Lean is installed if the machine has none."""
 
+import shutil
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from playwright.sync_api import sync_playwright
 
 from leanbridge.toolchain.discovery import require_toolchain
 from leanbridge.toolchain.installation import Toolchain
@@ -103,3 +106,28 @@ def survivors() -> Callable[[list[psutil.Process]], list[psutil.Process]]:
         return left
 
     return wait
+
+
+@pytest.fixture(scope="session")
+def browser():
+    found = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if found is None:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)
+
+
+@pytest.fixture
+def view(browser):
+    """Opens an HTML file, which must ask for nothing else and raise no error."""
+    page, faults = browser.new_page(), []
+    page.on(
+        "request", lambda request: request.is_navigation_request() or faults.append(request.url)
+    )
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    yield lambda path: page.goto(path.as_uri()) and page
+    page.close()
+    assert faults == []

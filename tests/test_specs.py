@@ -27,6 +27,8 @@ CLAIMS = {
         "Bst 0 9 (Tree.leaf.insert 9)": "fails",
     },
     "Semantics": {"Outcome 1": "holds", "Outcome 2": "holds", "Outcome 3": "fails"},
+    "Sorting": {"Sorted (sort [3, 1, 2])": "holds", "Sorted [2, 1]": "fails"},
+    "Hughes": {"Hughes.Valid (Hughes.build [(2, 0), (1, 0)])": "holds"},
     "Typing": {
         "Typed [] (.app (.lam (.var 0)) (.lit true)) .bool": "holds",
         "Typed [] (.app (.lit true) (.lit true)) .bool": "fails",

@@ -106,7 +106,7 @@ def aside (premise : Gen α) (walks := false) : Gen α := fun s =>
 /-- For a number that sets the depth of a branching value, and so must be about the size's logarithm. -/
 def shallow (source : Gen α) : Gen α := fun s =>
   let { scale, echo, .. } := s
-  match source { s with scale := s.spendable.log2 + 1, echo := 0 } with
+  match source { s with scale := s.spendable.log2 * 2 / 3 + 1, echo := 0 } with
   | .found a s => .found a { s with scale, echo }
   | .missed s => .missed { s with scale, echo }
 

@@ -83,6 +83,12 @@ partial def hiddenForall? (proof : Expr) (isTop := true) : MetaM (Option Expr) :
     let some unfolded ← unfoldDefinition? p | return none
     hiddenForall? (stated unfolded) isTop
 
+/-- A name for a variable that the user did not name. -/
+def nameFor (type : Expr) : MetaM Name := do
+  if ← isProp type then return `h
+  let some (.str _ head) := (← whnfR type).getAppFn.constName? | return if type.isForall then `f else `x
+  return if head == "List" || head == "Array" then `xs else if head.front.isAlpha then .mkSimple head.front.toLower.toString else `x
+
 /-- More attempts than this at the type variables of one theorem are not made. -/
 def maxTypeAttempts : Nat := 300
 
@@ -93,8 +99,9 @@ partial def openTheorem (attempts : IO.Ref Nat) (opened : Opened) (k : Opened �
   let .forallE name domain _ _ := statement | return .ok (← k opened)
   let domain := domain.cleanupAnnotations
   let next (opened : Opened) (value : Expr) := openTheorem attempts { opened with proof := proof.beta #[value] } k
-  let bind (type : Expr) (body : Opened → Expr → ExtractM _) := withLocalDeclD name type fun x =>
-    body { opened with binders := opened.binders.push x } x
+  let bind (type : Expr) (body : Opened → Expr → ExtractM _) := do
+    withLocalDeclD (← if name.hasMacroScopes then nameFor type else pure name) type fun x =>
+      body { opened with binders := opened.binders.push x } x
   if (← isClass? domain).isSome then
     if let .some inst ← trySynthInstance domain then return ← next opened inst
     let isAboutData ← (← freeVariables #[domain]).anyM (not <$> isProof ·)

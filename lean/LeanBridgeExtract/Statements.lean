@@ -66,11 +66,11 @@ partial def subjects (p : Expr) : MetaM (Array Expr) := do
     return #[arg]
 
 /-- A term to show. A proposition is shown as its truth, where Lean can decide it. -/
-def observationJson? (e : Expr) : ExtractM (Option Json) := do
+def observationJson? (label e : Expr) : ExtractM (Option Json) := do
   let value ← if ← isProp e then (← decidableInstance? e).mapM (pure <| mkApp2 (.const ``decide []) e ·) else pure (some e)
   let some value := value | return none
   if (← obstacleTo value).isSome then return none
-  return obj [("label", toJson (← code e)), ("code", toJson (← code value)), ("type", ← typeJson (← inferType value))]
+  return obj [("label", toJson (← code label)), ("code", toJson (← code value)), ("type", ← typeJson (← inferType value))]
 
 /-- The hypotheses as a rule that concludes with the variables. -/
 def hypothesesRule (binders : Array Expr) : ExtractM Json := do
@@ -97,15 +97,20 @@ def statedJson (claim : Expr) (opened : Opened) (conclusion : Expr) : ExtractM J
     ("proofs", toJson (← hypotheses.mapM (variableId ·.fvarId!))),
     ("hypotheses", toJson (← hypotheses.mapM fun h => do uses (← inferType h))), ("conclusion", ← uses conclusion)]
 
-def testedFields (binders : Array (Expr × Nat)) (conclusion : Expr) : ExtractM (List (String × Json)) := do
+/-- `stated` is the conclusion with the user's own functions, in whose words its terms are shown. -/
+def testedFields (stated : Expr) (binders : Array (Expr × Nat)) (conclusion : Expr) : ExtractM (List (String × Json)) := do
   let variables ← binders.filterM (not <$> isProof ·.1)
   let hypotheses ← (binders.map (·.1)).filterM (isProof ·)
+  let sides ← sides? conclusion
+  let (labels, terms) := (← (← sides? stated).getDM (subjects stated), ← sides.getDM (subjects conclusion))
+  let shown := if labels.size == terms.size then labels.zip terms else #[]
+  let observed ← shown.filterMapM fun (label, e) => do
+    if hypotheses.any (e.containsFVar ·.fvarId!) then return none
+    try observationJson? label e catch _ => pure none
   let mut conclusion := conclusion
   -- A conclusion such as `xs[i]'h = _` has to ask for its proofs again.
   for h in hypotheses.reverse do
     if conclusion.containsFVar h.fvarId! then conclusion ← mkForallFVars #[h] conclusion
-  let sides ← sides? conclusion
-  let observed ← (← sides.getDM (subjects conclusion)).filterMapM fun e => try observationJson? e catch _ => pure none
   return [
     ("variables", .arr (← variables.mapM (variableJson ·.1))), ("arities", toJson (variables.map (·.2))),
     ("proofs", toJson (← hypotheses.mapM (variableId ·.fvarId!))),
@@ -134,7 +139,7 @@ def statementFields (statement : Expr) : ExtractM (List (String × Json)) := do
       let conclusion := tidy (← Core.betaReduce (← inferType opened.proof))
       let conclusion := if isNegation conclusion then mkNot conclusion.bindingDomain! else conclusion
       let choices ← opened.choices.mapM fun (name, choice) => return (name.eraseMacroScopes.toString, toString (← ppExpr choice))
-      return (← withTables opened.binders conclusion testedFields) ++ [
+      return (← withTables opened.binders conclusion (testedFields conclusion)) ++ [
         ("stated", ← statedJson claim opened conclusion), ("choices", toJson choices),
         ("numbers", toJson (numbers.toList.eraseDups.take maxLiterals)), ("words", toJson (words.toList.eraseDups.take maxLiterals)),
         ("partial", reached.any fun name => env.find? name matches some (.opaqueInfo _)),

@@ -18,20 +18,20 @@ from leanbridge.limits import (
     DEFAULT_MUTANTS,
     DEFAULT_RUNS,
     DEFAULT_SIZE,
-    MAX_MUTANTS,
     DEFAULT_TEST_FUEL,
     DEFAULT_TEST_SECONDS,
     DEFAULT_TEST_SIZE,
     DEFAULT_TESTS,
     MAX_JOBS,
+    MAX_MUTANTS,
     MAX_SECONDS,
     MAX_SEED,
     MAX_SIZE,
 )
 
 if TYPE_CHECKING:
-    from leanbridge.ir.model import Declaration
     from leanbridge.hunting.results import Hunt
+    from leanbridge.ir.model import Declaration
     from leanbridge.testing.results import Testing, TheoremResult
 
 

@@ -9,7 +9,9 @@ from leanbridge.errors import InputError
 
 
 def lean_files(paths: Iterable[Path]) -> list[Path]:
-    """Each file once. A folder gives those below it, without hidden folders, lakefiles and derived modules."""
+    """Each file once. A folder gives those below it, without hidden folders, lakefiles and derived
+    modules.
+    """
     found: dict[Path, Path] = {}
     for path in paths:
         files = list(_below(path)) if path.is_dir() else [path]

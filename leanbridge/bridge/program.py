@@ -33,13 +33,15 @@ class Program:
         """The lines that the job prints, as they come. Dropping the iterator stops the job."""
         return self.lines(arguments, Deadline(time_limit, "the job"))
 
-    def lines(self, arguments: list[str], deadline: Deadline) -> Generator[str, None, None]:
+    def lines(
+        self, arguments: list[str], deadline: Deadline, stack_kb: int | None = None
+    ) -> Generator[str, None, None]:
         with ExitStack() as owned:
             output, errors = os.pipe(), os.pipe()
             pipes = Pipes(output[0], errors[0])
             owned.callback(pipes.close)
             try:
-                group = owned.enter_context(ProcessGroup(os.environ | tuning()))
+                group = owned.enter_context(ProcessGroup(os.environ | tuning(stack_kb)))
                 process = group.spawn([self.path, *arguments], stdout=output[1], stderr=errors[1])
                 deadline.attach(process.pid)
             finally:

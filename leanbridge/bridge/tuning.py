@@ -10,12 +10,12 @@ _STACK_KB = 1 << 20
 _MALLOC = ("arena_max=1", f"top_pad={64 << 20}", "tcache_count=4000", "hugetlb=1")
 
 
-def tuning() -> dict[str, str]:
+def tuning(stack_kb: int | None = None) -> dict[str, str]:
     tunables = [f"glibc.malloc.{setting}" for setting in _MALLOC]
     if users := os.environ.get("GLIBC_TUNABLES"):
         tunables.append(users)
     return {
-        "LEAN_STACK_SIZE_KB": str(_STACK_KB),
+        "LEAN_STACK_SIZE_KB": str(stack_kb or _STACK_KB),
         "LEAN_BACKTRACE": "0",
         "GLIBC_TUNABLES": ":".join(tunables),
     }

@@ -56,4 +56,6 @@ class Watch(Deadline):
         if resident - self._first_bytes > MOST_BYTES:
             raise MemoryExhausted(f"it took more than {MOST_BYTES >> 30} GiB of memory")
         if cpu - self._first_cpu > STALL_SECONDS or silence > IDLE_SECONDS:
-            raise JobStalled(f"it was still running after {STALL_SECONDS:g} s")
+            taken = (resident - self._first_bytes) >> 20
+            growth = f", and had taken {taken:,} MB more memory" * (taken > 256)
+            raise JobStalled(f"it was still running after {STALL_SECONDS:g} s{growth}")

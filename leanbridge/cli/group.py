@@ -18,7 +18,7 @@ FINDING, CANNOT_BE_DONE = 1, 2
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__)
 def leanbridge() -> None:
-    """Test Lean 4 theorems before proving them, and derive generators and checkers for relations."""
+    """Tells whether a Lean 4 theorem is true, and whether it says enough, before you prove it."""
 
 
 @contextmanager

@@ -41,7 +41,8 @@ def prepare(options: Options, *formats: str) -> None:
     out = options["out"]
     if out and out.suffix.lower() in (".lean", ".fol", ".model"):
         raise InputError(
-            f"`--out` names the report, which must not replace a Lean file or a specification such as {out}."
+            "`--out` names the report, which must not replace a Lean file or a specification "
+            f"such as {out}."
         )
     by_suffix = out and {"xml": "junit"}.get(out.suffix[1:].lower(), out.suffix[1:].lower())
     options["format"] = options["format"] or (

@@ -159,7 +159,9 @@ def _all_of(hypotheses: Sequence[Premise]) -> Code:
 
 
 def obstacle(planner: Planner, mode: Mode) -> Underivable | None:
-    """Why the mode may miss what the user's text allows: a rule that is not tried, or an endless search."""
+    """Why the mode may miss what the user's text allows: a rule that is not tried, or an endless
+    search.
+    """
     for reached in planner.backends.reachable(mode):
         for step in planner.plan(reached).steps():
             if isinstance(step, GiveUp):

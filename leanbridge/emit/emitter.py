@@ -86,7 +86,9 @@ class Emitter:
         return bool(call.mode.outputs) and (is_kin or call.mode in group.principals)
 
     def builds_part(self, plan: Plan, call: Invoke | Refute) -> bool:
-        """Whether the call makes, out of nothing, a value of a recursive type that the plan gives too."""
+        """Whether the call makes, out of nothing, a value of a recursive type that the plan gives
+        too.
+        """
         made = {term.type.id for term in call.mode.outputs_of(call.atom.args)}
         shared = made & {variable.type.id for variable in plan.outputs}
         return not self.planner.shapes.is_input_driven(call.mode) and any(

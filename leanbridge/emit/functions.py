@@ -101,7 +101,8 @@ def menu(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
         calls = [call for call in rule.calls if emitter.is_recursive(plan, group, call)]
         own = [call for call in calls if call.mode in group.principals]
         if all(must_end(plans, plan, rule, call, group.principals) for call in own):
-            # Even where it does not recur, a rule that builds a large value is the one for a large budget.
+            # Even where it does not recur, a rule that builds a large value is the one for a large
+            # budget.
             is_large = not group.is_recursive and any(
                 emitter.builds_part(plan, call) for call in rule.calls
             )

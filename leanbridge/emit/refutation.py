@@ -27,7 +27,9 @@ class Tactic:
 
 
 class Refutation:
-    """The theorem at the counterexample's values: a fact to prove for each hypothesis, and one against the conclusion."""
+    """The theorem at the counterexample's values: a fact to prove for each hypothesis, and one
+    against the conclusion.
+    """
 
     def __init__(self, theorem: Theorem, values: Sequence[str]) -> None:
         self._theorem = theorem

@@ -51,7 +51,8 @@ class Hunter:
         self.variants = installed(reply, targets)
         if not self.variants:
             raise InputError(
-                f"{session.source.path}: error: there is no variant to hunt, and no change to the body is well typed. Name one with `--variant`."
+                f"{session.source.path}: error: there is no variant to hunt, and no change to "
+                "the body is well typed. Name one with `--variant`."
             )
         self._suite = Suite(session, reply, theorems, options, observes=False)
         self._theorems = self._suite.subjects[: -len(targets)]

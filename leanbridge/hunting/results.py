@@ -34,7 +34,8 @@ class Bug:
     status: Literal["caught", "survived", "indistinguishable", "unchecked", "diverges"]
     """Of those that no theorem caught, one that `survived` is known to differ from its target.
 
-    For an `indistinguishable` one no test found a difference, and for an `unchecked` one none could be looked for.
+    For an `indistinguishable` one no test found a difference, and for an `unchecked` one none could
+    be looked for.
     One that `diverges` loops or crashes, and is left out of the table.
     """
     change: str | None = None
@@ -63,7 +64,9 @@ class Hunt:
     idle: tuple[str, ...]
     """The theorems that catch nothing."""
     cover: tuple[str, ...]
-    """A smallest set of theorems that catches every bug that is caught; of those, the quickest to do so."""
+    """A smallest set of theorems that catches every bug that is caught; of those, the quickest to
+    do so.
+    """
     is_cover_smallest: bool = True
     """False if the solver reached its limit before it could tell."""
 

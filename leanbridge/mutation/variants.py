@@ -43,9 +43,15 @@ def describe_targets(session: Session, names: Sequence[str]) -> list[Json]:
         if "problem" in target:
             problem = f"`{name}` cannot be a target: {target['problem']}."
         elif candidates := target.get("candidates"):
-            problem = f"`{name}` may mean {' or '.join(f'`{each}`' for each in candidates)}. Write its full name."
+            problem = (
+                f"`{name}` may mean {' or '.join(f'`{each}`' for each in candidates)}. Write its "
+                "full name."
+            )
         elif "known" in target:
-            problem = f"there is no definition `{name}` in the file or the project.{suggestion(name, target['known'])}"
+            problem = (
+                f"there is no definition `{name}` in the file or the "
+                f"project.{suggestion(name, target['known'])}"
+            )
         else:
             continue
         raise InputError(f"{session.source.path}: error: {problem}")
@@ -71,7 +77,8 @@ def variations(
         ] or found
         if len(found) != 1:
             raise InputError(
-                f"`{name}` has the type of several targets, or names several definitions. Hunt one target at a time."
+                f"`{name}` has the type of several targets, or names several definitions. Hunt "
+                "one target at a time."
                 if found
                 else f"`{name}` is not a definition with the type of a target."
             )

@@ -3,8 +3,8 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from math import log
-from os.path import commonprefix
 from statistics import geometric_mean
 
 from click import style
@@ -13,6 +13,7 @@ from leanbridge.hunting.results import Bug, Cell, Hunt
 from leanbridge.reports.pages import render
 from leanbridge.reports.theorems import assignments, counted
 
+_DIFF_COLOURS = {"+": "green", "-": "red"}
 _COLUMN = 6
 _MOST_COLUMNS = 12
 _SLOWEST_SHADE = 1000
@@ -29,7 +30,7 @@ def fate(bug: Bug) -> str:
     if (difference := bug.difference) is None:
         return {
             "indistinguishable": "no test found a difference from the original, so it may be right",
-            "diverges": "it loops or crashes, so it is left out",
+            "diverges": "it loops or crashes",
         }.get(bug.status, "it is not known whether it differs from the original")
     results = (
         f" it gives {difference.variant}, not {difference.original}"
@@ -41,8 +42,9 @@ def fate(bug: Bug) -> str:
 
 def _namespace(hunt: Hunt) -> str:
     """What all the names start with, and need not be shown."""
-    shared = commonprefix([*hunt.theorems, *(bug.name for bug in hunt.bugs)])
-    return shared[: shared.rfind(".") + 1]
+    spaces = [name.split(".")[:-1] for name in (*hunt.theorems, *(bug.name for bug in hunt.bugs))]
+    shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*spaces, strict=False))
+    return "".join(f"{parts[0]}." for parts in shared)
 
 
 def _columns(hunt: Hunt) -> list[Bug]:
@@ -83,7 +85,10 @@ def lines(hunt: Hunt) -> Iterator[str]:
     def listed(names: Sequence[str]) -> str:
         return ", ".join(name.removeprefix(prefix) for name in names)
 
-    yield f"{hunt.path}: mean tests to failure over {counted(hunt.runs, 'run')}; · is no failure in {counted(hunt.count, 'test')}"
+    yield (
+        f"{hunt.path}: mean tests to failure over {counted(hunt.runs, 'run')}; · is no failure in "
+        f"{counted(hunt.count, 'test')}"
+    )
     yield ""
     for start in range(0, len(bugs), _MOST_COLUMNS):
         yield from (
@@ -92,7 +97,8 @@ def lines(hunt: Hunt) -> Iterator[str]:
         )
         yield from _table(hunt, bugs[start : start + _MOST_COLUMNS], start + 1)
     overall = (
-        f" The geometric mean over {counted(len(hunt.cells), 'cell')} is {figure(geometric_mean(c.mean for c in hunt.cells))} tests."
+        f" The geometric mean over {counted(len(hunt.cells), 'cell')} is "
+        f"{figure(geometric_mean(c.mean for c in hunt.cells))} tests."
         if hunt.cells
         else ""
     )
@@ -105,11 +111,20 @@ def lines(hunt: Hunt) -> Iterator[str]:
                 else "Left out"
             )
             yield f"{label}: {named(bug)}"
+            if bug.diff and bug.difference:
+                yield from (
+                    f"  {style(line, _DIFF_COLOURS[line[0]])}"
+                    for line in bug.diff.splitlines()
+                    if line[:1] in ("+", "-")
+                )
             yield f"  {fate(bug)}"
     if hunt.idle:
         yield f"Theorems that catch nothing: {listed(hunt.idle)}"
     if hunt.cover:
-        yield f"A {'smallest ' * hunt.is_cover_smallest}set of theorems that catches the rest: {listed(hunt.cover)}"
+        yield (
+            f"A {'smallest ' * hunt.is_cover_smallest}set of theorems that catches the rest: "
+            f"{listed(hunt.cover)}"
+        )
     yield from (
         f"Left out: {each.name.removeprefix(prefix)}, since {each.reason}" for each in hunt.excluded
     )

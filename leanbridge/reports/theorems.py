@@ -71,7 +71,10 @@ def _details(result: TheoremResult) -> Iterator[str]:
         sizes = f"{spread.least} to {spread.most} constructors, median {spread.median}; " * (
             spread.most > 0
         )
-        yield f"the {result.smallest:,} smallest inputs, and random ones: {sizes}{spread.distinct:,} of the first {spread.measured:,} distinct"
+        yield (
+            f"the {result.smallest:,} smallest inputs, and random ones: {sizes}{spread.distinct:,} "
+            f"of the first {spread.measured:,} distinct"
+        )
     if result.verdict == "passed" and result.undecided:
         yield f"{counted(result.undecided, 'further input')} stayed undecided"
     yield from map(_incident, result.incidents)
@@ -89,7 +92,10 @@ def lines(result: TheoremResult, *, refutations: bool = False) -> Iterator[str]:
     """Headed as Lean's own messages are, so that an editor can follow them."""
     severity, colour = _LOOKS[result.verdict]
     verdict = style(result.verdict, colour, bold=True)
-    yield f"{result.path}:{result.line}:{result.column}: {severity}: {result.name}: {verdict} {_headline(result)}".rstrip()
+    yield (
+        f"{result.path}:{result.line}:{result.column}: {severity}: {result.name}: {verdict} "
+        f"{_headline(result)}"
+    ).rstrip()
     namespace = result.name.rpartition(".")[0]
     yield from (f"  {without(namespace, line)}" for line in _details(result))
     if result.refutation and refutations:

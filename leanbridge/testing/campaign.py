@@ -34,7 +34,9 @@ class Settings:
 
 
 class Campaign:
-    """A file that is unchanged since it was compiled needs no Lean, until a counterexample turns up."""
+    """A file that is unchanged since it was compiled needs no Lean, until a counterexample turns
+    up.
+    """
 
     def __init__(self, session: Session, names: Sequence[str], settings: Settings) -> None:
         self._session, self._names, self._settings = session, list(names), settings
@@ -135,7 +137,8 @@ class Campaign:
         if trial.small_undecided or (trial.undecided and not trial.passed):
             return replace(
                 result,
-                reason=f"its conclusion could not be decided for {trial.undecided:,} of {trial.tests:,} inputs.",
+                reason=f"its conclusion could not be decided for {trial.undecided:,} of "
+                f"{trial.tests:,} inputs.",
             )
         if not trial.passed:
             return self._without_inputs(result, trial)
@@ -166,7 +169,8 @@ class Campaign:
             )
             return replace(
                 result,
-                reason=f"its compiled code fails on {values or 'its only input'}, but Lean's logic says otherwise. "
+                reason=f"its compiled code fails on {values or 'its only input'}, but Lean's logic "
+                "says otherwise. "
                 "Some `implemented_by`, `extern` or `csimp` does not match its definition.",
             )
         self._store.save(subject, smallest, conditions, index)
@@ -211,7 +215,8 @@ class Campaign:
             if prefix.obstacle:
                 return replace(
                     result,
-                    reason=f"the hypothesis `{prefix.hypothesis}` cannot be established: {prefix.obstacle}",
+                    reason=f"the hypothesis `{prefix.hypothesis}` cannot be established: "
+                    f"{prefix.obstacle}",
                 )
             is_certain = prefix.is_impossible or partial.is_exhaustive
             subject = f"`{prefix.hypothesis}`" + " together with the hypotheses before it" * (
@@ -220,9 +225,15 @@ class Campaign:
             if is_certain:
                 reason = f"no input exists that meets {subject}."
             elif trial.is_exhaustive or prefixes[-1].is_impossible:
-                reason = f"no input exists that meets all its hypotheses, and none was found that meets {subject}."
+                reason = (
+                    "no input exists that meets all its hypotheses, and none was found that meets "
+                    f"{subject}."
+                )
             else:
-                reason = f"no input was found that meets {subject}, in {partial.index:,} attempts. There may be one."
+                reason = (
+                    f"no input was found that meets {subject}, in {partial.index:,} attempts. "
+                    "There may be one."
+                )
             return replace(
                 result,
                 verdict="vacuous",

@@ -98,7 +98,9 @@ class Confirmation:
 def confirm(
     session: Session, suite: Suite, subject: Subject, input: Input, options: PlanOptions
 ) -> Confirmation:
-    """Works from the printed values and the theorem as stated, so it shares nothing with the generators."""
+    """Works from the printed values and the theorem as stated, so it shares nothing with the
+    generators.
+    """
     if any(node.kind == FUNCTION for node in input.value.nodes()):
         return Confirmation()
     refutation = Refutation(suite.theorem(subject.number), input.texts)

@@ -1,4 +1,6 @@
-"""Asking a program of properties for tests, in the interpreter or natively, and never waiting on a loop."""
+"""Asking a program of properties for tests, in the interpreter or natively, and never waiting on a
+loop.
+"""
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -16,10 +18,14 @@ from leanbridge.testing.values import Input, Value, listed, number, string
 ENTRY = "LeanBridgeJob.run"
 MOST_RANKS = 2500
 _MOST_LITERAL_CHARACTERS = 100
+_STACK_KB = 128 << 10
+"""Small enough that an endless recursion fills it before it would be taken for a loop."""
 
 
 class Subject(NamedTuple):
-    """What must be known of a theorem to run it. It is plain JSON, and so can be kept with the program."""
+    """What must be known of a theorem to run it. It is plain JSON, and so can be kept with the
+    program.
+    """
 
     number: int
     name: str
@@ -98,7 +104,7 @@ class Runner:
         """Raises `JobCrashed` if the user's code loops, overflows the stack or ends the process."""
         arguments, watch = [str(variant), *requests], Watch(self.cancelled)
         if self.program and entry == ENTRY:
-            yield from _fields(self.program.lines(arguments, watch), watch)
+            yield from _fields(self.program.lines(arguments, watch, _STACK_KB), watch)
         else:
             with self._lean:
                 yield from _fields(self.session.worker.interpret(entry, arguments, watch), watch)

@@ -1,4 +1,6 @@
-"""Counterexamples kept in `.leanbridge/`, one file for each theorem, to be tried first the next time."""
+"""Counterexamples kept in `.leanbridge/`, one file for each theorem, to be tried first the next
+time.
+"""
 
 import json
 import re
@@ -35,7 +37,8 @@ class Store:
         self._unreadable: set[Path] = set()
 
     def _path(self, subject: Subject) -> Path:
-        # The digest keeps apart names that differ only in case, or in signs that a path cannot hold.
+        # The digest keeps apart names that differ only in case, or in signs that a path cannot
+        # hold.
         return (
             self._folder
             / f"{re.sub(r'[^A-Za-z0-9_.]', '_', subject.name)[-80:]}-{digest(subject.name)[:8]}.json"
@@ -60,7 +63,8 @@ class Store:
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             self._unreadable.add(path)
             self.notes.append(
-                f"{path}:1:0: warning: this saved counterexample cannot be read, and is left as it is: {error}"
+                f"{path}:1:0: warning: this saved counterexample cannot be read, and is left "
+                f"as it is: {error}"
             )
             return None
 
@@ -79,5 +83,6 @@ class Store:
                 write_atomically(path, json.dumps(record, ensure_ascii=False, indent=2) + "\n")
         except OSError as error:
             self.notes.append(
-                f"warning: the counterexample could not be saved in {self._folder}: {error.strerror}."
+                f"warning: the counterexample could not be saved in {self._folder}: "
+                f"{error.strerror}."
             )

@@ -202,7 +202,9 @@ class Shrinker:
                 yield _everywhere(value, {node: smaller}.get)
 
     def _rearrangements(self, value: Value) -> Iterator[Value]:
-        """Swaps of neighbours and of numbers, so that equally small counterexamples come to the same one."""
+        """Swaps of neighbours and of numbers, so that equally small counterexamples come to the
+        same one.
+        """
         bound = self.order(value)
         for path, node in chain([((), value)], _places(value)):
             for i, j in islice(combinations(range(len(node.parts)), 2), 30):

@@ -150,7 +150,18 @@ class Suite:
             variables=list(names.values()),
             literals=list(statement.literals),
             types=statement.choices,
-            observed=[o.label.render(names).replace("LeanBridge.Fun.apply ", "") for o in shown],
+            observed=[
+                o.label.render(
+                    dict(
+                        zip(
+                            (v.name for v in statement.stated.variables),
+                            names.values(),
+                            strict=True,
+                        )
+                    )
+                )
+                for o in shown
+            ],
             has_sides=statement.has_sides and len(shown) == 2,
             may_loop=statement.may_loop,
             reaches=sorted(statement.reaches),

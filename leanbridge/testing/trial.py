@@ -212,7 +212,8 @@ class Trial:
                     stretch.small_undecided |= fields[1] == "true" and int(fields[0]) < FIRST_ROUND
                     message = (
                         self.subject.obstacle
-                        or "the search for a proof of the conclusion used up its fuel; `--fuel` raises it"
+                        or "the search for a proof of the conclusion used up its fuel; `--fuel` "
+                        "raises it"
                     )
                     stretch.incidents.append(
                         (
@@ -255,7 +256,9 @@ class Trial:
         return not stretch.crash
 
     def _back_off(self, crash: JobCrashed) -> None:
-        """Code that is proved to terminate was only given too large an input, so smaller ones follow."""
+        """Code that is proved to terminate was only given too large an input, so smaller ones
+        follow.
+        """
         input = None
         with suppress(JobCrashed):
             request = self.conditions.request(self.subject, "show", [self.index])
