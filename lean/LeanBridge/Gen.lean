@@ -198,8 +198,12 @@ def State.recall (s : @& State) (r : UInt64) (isKey : Bool) : Int32 :=
   else
     let seed := nextSeed s.seed
     let r := mix seed
-    let earlier := if bitsAt r 19 3 == 0 && !s.memory.literals.isEmpty then s.memory.literal r else (s.recall r isKey).toInt
-    let n := if r.toUInt8 < s.echo && fits earlier then earlier else lo + (scaleBits r (min count 0x1000000).toUInt64).toNat
+    let fresh : Int := lo + (scaleBits r (min count 0x1000000).toUInt64).toNat
+    let n :=
+      if r.toUInt8 ≥ s.echo then fresh
+      else
+        let earlier := if !s.memory.literals.isEmpty && bitsAt r 19 3 == 0 then s.memory.literal r else (s.recall r isKey).toInt
+        if fits earlier then earlier else fresh
     .found n (s.remember seed (.ofInt n) isKey (r * 0x9e3779b97f4a7c15))
 
 def echoingBetween (lo hi : Int) : Gen Int := fun s =>

@@ -210,8 +210,8 @@ class LeanFile:
 
         quarry = Quarry(_texts(targets), _texts(variants), mutants, mutate)
         return Hunter(
-            self._session, quarry, _texts(theorems), Conditions(seed, size, fuel), options or PlanOptions(),
-            runs=runs, count=count, jobs=jobs or os.cpu_count() or 1,
+            self._session, quarry, _texts(theorems), Conditions(seed, size, fuel),
+            options or PlanOptions(), runs=runs, count=count, jobs=jobs or os.cpu_count() or 1,
         ).run()  # fmt: skip
 
     def declarations(self) -> list["Declaration"]:

@@ -1,4 +1,4 @@
-"""What all commands hang on. Each imports what it needs when it runs, which keeps `--help` quick."""
+"""What all commands hang on. Each imports what it needs when it runs, to keep `--help` quick."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

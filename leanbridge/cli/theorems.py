@@ -87,8 +87,9 @@ def test(
         try:
             with opened(path, DEFAULT_SECONDS) as file:
                 tested = file.test(
-                    theorems, count=options["count"], seconds=options["time"], seed=seed, use_saved=options["seed"] is None,
-                    missing_ok=len(paths) > 1, report=show if is_live else None, **_shared(options),
+                    theorems, count=options["count"], seconds=options["time"], seed=seed,
+                    use_saved=options["seed"] is None, missing_ok=len(paths) > 1,
+                    report=show if is_live else None, **_shared(options),
                 )  # fmt: skip
         except (InputError, TimeLimitError, JobCrashed) as error:
             output.report_error(error)

@@ -25,6 +25,8 @@ from leanbridge.ir.model import Needs, Premise
 from leanbridge.ir.terms import Call, Term, Var, subterms
 
 MAX_ROUNDS = 3
+COMBINED_SHARE = 12
+"""Joining relations multiplies their rules, so each joined rule gets this part of the limit."""
 MAX_FRUITLESS_VISITS = 1000
 """How far past the search limit to go on while no order has been found at all."""
 
@@ -105,7 +107,8 @@ class _Search:
         self.task = task
         self.only_planned = only_planned
         self.scoring = options.scoring
-        self.visits_left = options.search_limit
+        is_combined = task.planner.extract.relations[task.mode.relation].kind == "combined"
+        self.visits_left = options.search_limit // (COMBINED_SHARE if is_combined else 1)
         self.best: Progress | None = None
         self.failure: Underivable | None = None
         self.seen: dict[tuple[frozenset[str], ...], Score] = {}

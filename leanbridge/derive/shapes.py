@@ -14,6 +14,7 @@ class Shapes:
     def __init__(self, extract: Extract) -> None:
         self._extract = extract
         self._orders: dict[int, list[str]] = {}
+        self._subjects: dict[tuple[int, int], bool] = {}
         self._driven: dict[Mode, bool] = {}
 
     @cached_property
@@ -121,6 +122,11 @@ class Shapes:
         )
 
     def _is_about(self, id: int, index: int) -> bool:
+        if (id, index) not in self._subjects:
+            self._subjects[id, index] = self._takes_apart_argument(id, index)
+        return self._subjects[id, index]
+
+    def _takes_apart_argument(self, id: int, index: int) -> bool:
         rules = [rule for rule in self._extract.relations[id].rules if not rule.problem]
         descents = [
             _descends(atom, id, rule, index)

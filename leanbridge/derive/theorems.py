@@ -1,4 +1,4 @@
-"""A theorem as relations for the planner: its hypotheses, in independent parts, and its conclusion."""
+"""A theorem as relations to plan: its hypotheses, in independent parts, and its conclusion."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -77,7 +77,7 @@ class Theorems:
         )
 
     def _parts(self, statement: Statement, count: int) -> tuple[Part, ...]:
-        """Tables are made first and given to the other parts, which they then do not tie together."""
+        """Tables are made first and given to the other parts, which they do not tie together."""
         variables = [argument.variable for argument in statement.variables]
         hypotheses = statement.hypotheses[:count]
         tables = {

@@ -119,7 +119,7 @@ def _is_being_defined(emitter: "Emitter", cls: str, id: int, type: Type) -> bool
 def _local_instances(
     emitter: "Emitter", unit: Unit, cls: str, kind: str, id: int, type: Type
 ) -> list[Code]:
-    """A container's instance needs that of its elements, which is being defined along with `id`'s."""
+    """A container's instance needs that of its elements, which is being defined with `id`'s."""
     if _is_being_defined(emitter, cls, id, type):
         function = helper(emitter, unit, kind, type)
         return [cat("have : ", apply(class_name(cls), type.code), " := ⟨", function, "⟩")]

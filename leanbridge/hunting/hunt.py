@@ -31,8 +31,8 @@ class Quarry:
 
 class Hunter:
     def __init__(
-        self, session: Session, quarry: Quarry, theorems: Sequence[str], conditions: Conditions, options: PlanOptions,
-        *, runs: int, count: int, jobs: int,
+        self, session: Session, quarry: Quarry, theorems: Sequence[str], conditions: Conditions,
+        options: PlanOptions, *, runs: int, count: int, jobs: int,
     ) -> None:  # fmt: skip
         self._session, self._conditions = session, conditions
         self._runs, self._count, self._jobs = runs, count, jobs
@@ -124,7 +124,7 @@ class Hunter:
         ]
 
     def _measure(self, variant: Variant, passing: Sequence[Trial]) -> list[Cell] | None:
-        """None if the variant loops or crashes. A theorem that does not reach it cannot catch it."""
+        """None if the variant loops or crashes. Only theorems that reach it can catch it."""
         trials = [trial for trial in passing if variant.part in trial.subject.reaches]
         limits = [self._runs, self._count, LATER_RUNS_FACTOR * self._count]
         requests = [trial.conditions.request(trial.subject, "measure", limits) for trial in trials]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count
 
 PRIVATE = "<private>"
@@ -97,6 +98,7 @@ def fresh_name(hint: str) -> str:
     return f"{hint_of(hint)}#f{next(_serial)}"
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_atomic(text: str) -> bool:
     """A name, a number or one bracketed whole, with any projections. All else may be notation."""
     text = _HOLE.sub("x", text)

@@ -60,7 +60,7 @@ class Minimiser:
                 if listed
                 else sorted([found, *self._fresh_starts()], key=lambda s: shrinker.order(s.value))
             )
-            return min(map(shrinker.shrink, starts), key=lambda input: shrinker.order(input.value))
+            return shrinker.shrink(*starts)
 
     def _first_listed(self, small: list[Value]) -> Input | None:
         def lines() -> Iterator[list[str]]:

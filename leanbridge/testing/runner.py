@@ -78,7 +78,7 @@ class Conditions:
 
 
 class Runner:
-    """Safe to use from several threads: native jobs run side by side, and interpreted ones in turn."""
+    """For use from several threads: native jobs run side by side, interpreted ones in turn."""
 
     def __init__(self, session: Session, program: Program | None = None) -> None:
         self.session = session

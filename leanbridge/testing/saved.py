@@ -39,10 +39,8 @@ class Store:
     def _path(self, subject: Subject) -> Path:
         # The digest keeps apart names that differ only in case, or in signs that a path cannot
         # hold.
-        return (
-            self._folder
-            / f"{re.sub(r'[^A-Za-z0-9_.]', '_', subject.name)[-80:]}-{digest(subject.name)[:8]}.json"
-        )
+        readable = re.sub(r"[^A-Za-z0-9_.]", "_", subject.name)[-80:]
+        return self._folder / f"{readable}-{digest(subject.name)[:8]}.json"
 
     def load(self, subject: Subject) -> Saved | None:
         path = self._path(subject)

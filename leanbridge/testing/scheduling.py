@@ -60,5 +60,12 @@ def run_trials(runner: Runner, trials: Sequence[Trial], jobs: int) -> Iterator[T
             yield trial
         return
     tasks = [partial(trial.advance, jobs=max(1, jobs // len(left))) for trial in left]
+    ended, unreported = list[Trial](), list(left)
     for index, _ in side_by_side(runner, tasks, jobs, tick):
-        yield left[index]
+        ended.append(left[index])
+        # A failure is told at once, and the rest in the order of the file.
+        if left[index].failure:
+            yield left[index]
+        while unreported and unreported[0] in ended:
+            if not (trial := unreported.pop(0)).failure:
+                yield trial

@@ -91,14 +91,21 @@ class Shrinker:
         weights = list(map(self._weight, value.nodes()))
         return len(weights), sum(weights), weights, value.wire
 
-    def shrink(self, best: Input) -> Input:
+    def shrink(self, *starts: Input) -> Input:
+        """Only the most promising start gets the costly pass."""
+        rough = [self._descend(start, is_thorough=False) for start in dict.fromkeys(starts)]
+        return self._descend(
+            min(rough, key=lambda input: self.order(input.value)), is_thorough=True
+        )
+
+    def _descend(self, best: Input, *, is_thorough: bool) -> Input:
         passes = (
             self._cuts,
             self._all_numbers,
             self._each_number,
             self._repeats,
             self._rearrangements,
-            self._pairs,
+            *[self._pairs] * is_thorough,
         )
         self._tried.clear()
         while smaller := next(

@@ -37,7 +37,7 @@ class Prefix:
 
 
 class Suite:
-    """Theorems are numbered in the order of the file; the comparisons of variants come after them."""
+    """Theorems are numbered in the order of the file, and then the comparisons of variants."""
 
     def __init__(
         self,
@@ -79,7 +79,7 @@ class Suite:
         self._elaborated: set[Key] = set()
 
     def _add(self, step: Step[T]) -> T:
-        """Elaborates what the step needs. If Lean refuses some of it, all steps are planned again."""
+        """Elaborates what the step needs. If Lean refuses any, all steps are planned again."""
         self._steps.append(step)
         steps = [step]
         while True:

@@ -75,8 +75,8 @@ class Trial:
             ATTEMPTS_FOR_A_FIRST_INPUT if self.passed else FIRST_ROUND
         )
         return (
-            bool(self.failure) or self.is_exhaustive or self.is_broken or self.is_out_of_time or is_undecidable
-            or self.tests >= self.count or self.index >= self._most_attempts
+            bool(self.failure) or self.is_exhaustive or self.is_broken or self.is_out_of_time
+            or is_undecidable or self.tests >= self.count or self.index >= self._most_attempts
         )  # fmt: skip
 
     @property
