@@ -45,6 +45,8 @@ structure Gen.State where
   grit : UInt32 := 8
   /-- Goals entered so far. -/
   goals : UInt32 := 0
+  /-- Past this many, a value is too large to be worth solving for its numbers. -/
+  mostGoals : UInt32 := 0xffffffff
   /-- Attempts at a whole value that came to nothing. -/
   failures : UInt32 := 0
   /-- Whether a recursion that its input bounds may also stop before the budget is spent. -/

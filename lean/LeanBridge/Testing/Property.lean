@@ -54,7 +54,7 @@ def partGoals : UInt32 := 10000
 
 partial def partFrom (g : Gen α) (size scale start attempt : UInt32) : Gen α := fun s =>
   let s := s.forAttempt size attempt
-  match g { s with scale := scale + (s.scale - size) } with
+  match g { s with scale := scale + (s.scale - size), mostGoals := s.goals + (4 * size + 40) * (attempt + 1) } with
   | .found a s => .found a { s with size := size.toInt32, scale }
   | .missed s =>
     if s.exhaustive || attempt ≥ partAttempts || s.goals - start > partGoals then .missed s

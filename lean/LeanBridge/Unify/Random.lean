@@ -120,6 +120,7 @@ def Program.generate (program : Program) (question : Question) (replay : Term �
 /-- A value with the shape of `source`, whose numbers make `relation` hold of `args` and it. -/
 def Program.refill (program : Program) (relation : Nat) (args : List Term) (source : Term)
     (decode : Term → Option α) : Gen α := do
+  if ← (fun s => .found (s.goals > s.mostGoals : Bool) s : Gen Bool) then Gen.giveUp
   let (value, store) := (Store.blank source).run (Store.reserve {} #[natSort])
   let store ← program.solveRandomly store (.call relation (args ++ [value, .hole 0])) [value]
   (decode (store.resolve value)).elim .giveUp pure
