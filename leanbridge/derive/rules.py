@@ -102,6 +102,8 @@ class _ModePlanner:
                 failure = replace(failure, where=f"`{relation.name}`", position=relation.position)
             if not self.planner.tolerant:
                 raise failure from None
+            # A rule that Lean could not describe might conclude anything.
+            rule = replace(rule, conclusion=relation.variables) if rule.problem else rule
             return RulePlan(rule, (GiveUp(failure),), (Density.CHECKING,), {}, (), 10 * GUESS_COST)
 
     def unfolds(self, rule: Rule, premise: Premise) -> bool:
