@@ -14,6 +14,8 @@ structure Opened where
   choices : Array (Name × Expr) := #[]
   /-- The variables into `Bool` that stand for predicates. -/
   predicates : Array Expr := #[]
+  /-- How many binders the theorem shows by itself, once a further one has been found in its conclusion. -/
+  shown : Option Nat := none
 
 def plainTypes : List Expr :=
   [mkConst ``Nat, mkConst ``Int, mkApp (mkConst ``Fin) (mkNatLit 3), mkConst ``Bool,
@@ -95,6 +97,8 @@ def maxTypeAttempts : Nat := 300
 /-- Calls `k` on the first choice of types for which every instance is found. -/
 partial def openTheorem (attempts : IO.Ref Nat) (opened : Opened) (k : Opened → ExtractM α) : ExtractM (Except MessageData α) := do
   let some proof ← hiddenForall? opened.proof | return .ok (← k opened)
+  let isShown := (tidy (← inferType opened.proof)).isForall
+  let opened := if isShown then opened else { opened with shown := opened.shown <|> opened.binders.size }
   let statement := tidy (← inferType proof)
   let .forallE name domain _ _ := statement | return .ok (← k opened)
   let domain := domain.cleanupAnnotations

@@ -142,6 +142,7 @@ def statementFields (statement : Expr) : ExtractM (List (String × Json)) := do
       return (← withTables opened.binders conclusion (testedFields conclusion)) ++ [
         ("stated", ← statedJson claim opened conclusion), ("choices", toJson choices),
         ("numbers", toJson (numbers.toList.eraseDups.take maxLiterals)), ("words", toJson (words.toList.eraseDups.take maxLiterals)),
+        ("own", toJson (← (opened.binders.extract 0 (opened.shown.getD opened.binders.size)).filterM (isProof ·)).size),
         ("partial", reached.any fun name => env.find? name matches some (.opaqueInfo _)),
         ("reaches", toJson (reached.map userName))]
     result.toOption.getDM (throwError (if let .error reason := result then reason else m!""))

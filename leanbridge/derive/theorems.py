@@ -44,7 +44,7 @@ class Theorem:
     """The relation that holds of the variables when all the hypotheses do."""
     conclusion: int
     prefixes: tuple[tuple[Part, ...], ...]
-    """The parts under the first hypothesis alone, the first two, and so on."""
+    """The parts under no hypothesis, the first alone, the first two, and so on."""
 
     @property
     def variables(self) -> tuple[Var, ...]:
@@ -73,7 +73,7 @@ class Theorems:
             prefixes[-1],
             self._conjunction(statement, variables, range(count)),
             self._add(variables, conclusion.code, rule.renamed()),
-            tuple(prefixes[1:]),
+            tuple(prefixes),
         )
 
     def _parts(self, statement: Statement, count: int) -> tuple[Part, ...]:

@@ -127,33 +127,36 @@ def _conclude(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
 
 
 def property_of(
-    emitter: Emitter,
-    theorem: Theorem,
-    name: str,
-    *,
-    observes: bool = True,
-    parts: Sequence[Part] | None = None,
+    emitter: Emitter, theorem: Theorem, name: str, *, observes: bool = True, met: int | None = None
 ) -> Unit:
-    """With `parts` of its own, it only makes their inputs, and concludes nothing."""
+    """With `met`, its inputs need only meet that many hypotheses.
+
+    If those are all that the theorem itself states, the others are checked with the conclusion.
+    Otherwise it concludes nothing.
+    """
     unit = _declared(emitter, theorem, name, "Property")
-    made = theorem.parts if parts is None else parts
-    unit.body = _record(
-        {
-            "generate": _producer(emitter, unit, theorem, made, ARBITRARY),
-            "enumerate": _or_else(
-                emitter, unit, lambda u: _producer(emitter, u, theorem, made, ENUM), ".giveUp"
-            ),
-            "view": _of_input(theorem, _view(emitter, unit, theorem)),
-            "observe": _or_else(
-                emitter, unit, lambda u: _observe(emitter, u, theorem), "fun _ => []"
-            )
-            if observes
-            else Code("fun _ => []"),
-            "conclude": _of_input(theorem, _conclude(emitter, unit, theorem))
-            if parts is None
-            else Code("fun _ _ => .holds"),
-        }
-    )
+    parts = theorem.parts if met is None else theorem.prefixes[met]
+    conclude = Code("fun _ => .holds")
+    if met in (None, theorem.statement.own_hypotheses):
+        conclude = _conclude(emitter, unit, theorem)
+    if met == theorem.statement.own_hypotheses:
+        all_hold = Atom(theorem.hypotheses, theorem.variables)
+        guard = emitter.as_search(unit, Mode(theorem.hypotheses), all_hold)
+        conclude = apply(f"{_TESTING}.Outcome.given", guard, conclude)
+    fields = {
+        "generate": _producer(emitter, unit, theorem, parts, ARBITRARY),
+        "enumerate": _or_else(
+            emitter, unit, lambda u: _producer(emitter, u, theorem, parts, ENUM), ".giveUp"
+        ),
+        "view": _of_input(theorem, _view(emitter, unit, theorem)),
+        "observe": Code("fun _ => []"),
+        "conclude": _of_input(theorem, conclude),
+    }
+    if observes:
+        fields["observe"] = _or_else(
+            emitter, unit, lambda u: _observe(emitter, u, theorem), "fun _ => []"
+        )
+    unit.body = _record(fields)
     return unit
 
 

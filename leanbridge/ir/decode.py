@@ -197,6 +197,7 @@ class _Decoder:
             (*json["numbers"], *json["words"]),
             frozenset(json["reaches"]),
             json["partial"],
+            json["own"],
         )
 
     def declaration(self, json: Json) -> Declaration:

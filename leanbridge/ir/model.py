@@ -296,6 +296,8 @@ class Statement:
     reaches: frozenset[str]
     may_loop: bool
     """It reaches code that Lean has not proved to terminate."""
+    own_hypotheses: int
+    """How many of the hypotheses it states; the others were found inside its conclusion."""
 
 
 @dataclass(frozen=True)

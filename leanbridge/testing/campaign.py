@@ -9,7 +9,7 @@ from leanbridge.api import memo
 from leanbridge.api.session import Session
 from leanbridge.bridge import cached_program
 from leanbridge.derive.options import PlanOptions
-from leanbridge.testing.results import Observed, Testing, TheoremResult
+from leanbridge.testing.results import Observed, Testing, TheoremResult, TheoremVerdict
 from leanbridge.testing.runner import Conditions, Runner, Subject
 from leanbridge.testing.saved import Saved, Store
 from leanbridge.testing.scheduling import BRIEF_COUNT, run_trials
@@ -18,8 +18,6 @@ from leanbridge.testing.values import Input
 
 if TYPE_CHECKING:
     from leanbridge.testing.suite import Suite
-
-BLAMING_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -186,61 +184,21 @@ class Campaign:
         )
 
     def _without_inputs(self, result: TheoremResult, trial: Trial) -> TheoremResult:
-        """Blames the first hypothesis that no input meets along with those before it."""
-        if trial.index < 1 and not trial.is_exhaustive:
-            return replace(result, reason="no test was run.")
-        entry, prefixes = self._suite.prefixes(trial.subject.number)
-        if not prefixes:
-            how = "there is no value" if trial.is_exhaustive else "no value was found"
-            return replace(
-                result,
-                verdict="vacuous",
-                exhaustive=trial.is_exhaustive,
-                reason=f"{how} for its variables.",
-            )
-        for number, prefix in enumerate(prefixes):
-            partial = trial
-            if number < len(prefixes) - 1:
-                partial = Trial(
-                    self._runner,
-                    trial.subject._replace(number=number),
-                    trial.conditions,
-                    1,
-                    BLAMING_SECONDS,
-                    entry=entry,
-                )
-                partial.advance()
-            if partial.passed:
-                continue
-            if prefix.obstacle:
+        weakened = self._suite.weakened(trial.subject.number)
+        from leanbridge.testing.vacuity import blame, weakened_trial
+
+        found = blame(trial, weakened)
+        own = weakened.own_hypotheses
+        if found.is_vacuous and found.position >= own and own in weakened.numbers:
+            # What nothing meets is inside the conclusion, so the theorem itself still has inputs.
+            whole = weakened_trial(trial, weakened, own, trial.count, self._settings.seconds)
+            whole.advance()
+            if whole.passed and not whole.failure:
                 return replace(
-                    result,
-                    reason=f"the hypothesis `{prefix.hypothesis}` cannot be established: "
-                    f"{prefix.obstacle}",
+                    self._verdict(whole), reason=f"inside its conclusion, {found.reason}"
                 )
-            is_certain = prefix.is_impossible or partial.is_exhaustive
-            subject = f"`{prefix.hypothesis}`" + " together with the hypotheses before it" * (
-                number > 0
-            )
-            if is_certain:
-                reason = f"no input exists that meets {subject}."
-            elif trial.is_exhaustive or prefixes[-1].is_impossible:
-                reason = (
-                    "no input exists that meets all its hypotheses, and none was found that meets "
-                    f"{subject}."
-                )
-            else:
-                reason = (
-                    f"no input was found that meets {subject}, in {partial.index:,} attempts. "
-                    "There may be one."
-                )
-            return replace(
-                result,
-                verdict="vacuous",
-                exhaustive=is_certain or trial.is_exhaustive,
-                reason=reason,
-            )
-        raise AssertionError("the last prefix is the trial itself")
+        verdict: TheoremVerdict = "vacuous" if found.is_vacuous else "untestable"
+        return replace(result, verdict=verdict, exhaustive=found.is_certain, reason=found.reason)
 
 
 def _shortfall(trial: Trial) -> str | None:

@@ -1,6 +1,7 @@
 """A file's theorems as one Lean program, which grows as shrinking and blaming need more code."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -8,7 +9,7 @@ from leanbridge.api.building import Refusals, deep_recursion
 from leanbridge.api.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import GiveUp, Mode, Underivable
-from leanbridge.derive.theorems import Part, Theorem, Theorems, obstacle
+from leanbridge.derive.theorems import Theorem, Theorems, obstacle
 from leanbridge.emit import properties
 from leanbridge.emit.data import constructor_label
 from leanbridge.emit.emitter import Emitter
@@ -34,6 +35,16 @@ class Prefix:
     is_impossible: bool
     """Its premises contradict each other."""
     obstacle: str | None
+
+
+@dataclass(frozen=True)
+class Weakened:
+    """A job whose property number `n` makes inputs for the first `n` hypotheses of a theorem."""
+
+    entry: str
+    numbers: frozenset[int]
+    prefixes: list[Prefix]
+    own_hypotheses: int
 
 
 class Suite:
@@ -184,39 +195,21 @@ class Suite:
             self._judges[number] = self._add(step)
         return self._judges[number]
 
-    def prefixes(self, number: int) -> tuple[str, list[Prefix]]:
-        """A job whose properties make the inputs for ever more of a theorem's hypotheses."""
-
-        def step() -> tuple[list[Unit], tuple[str, list[Prefix]]]:
+    def weakened(self, number: int) -> Weakened:
+        def step() -> tuple[list[Unit], Weakened]:
             theorem, units, found = self.theorem(number), {}, []
-            hypotheses = theorem.statement.stated.hypotheses.values()
-            for index, (parts, hypothesis) in enumerate(
-                zip(theorem.prefixes, hypotheses, strict=True)
-            ):
-                try:
+            for met, hypothesis in enumerate(theorem.statement.stated.hypotheses.values()):
+                with suppress(Underivable):
+                    name = f"prefix{number}_{met}"
                     unit = properties.property_of(
-                        self.emitter,
-                        theorem,
-                        f"prefix{number}_{index}",
-                        observes=False,
-                        parts=parts,
+                        self.emitter, theorem, name, observes=False, met=met
                     )
                     self.emitter.closure([unit])
-                except Underivable:
-                    found.append(Prefix(hypothesis.code.render(), False, None))
-                    continue
-                units[index] = unit
-                plans = [self.emitter.random.plan(part.mode) for part in parts if part.mode]
-                blocked = _obstacle(self.emitter, parts)
-                found.append(
-                    Prefix(
-                        hypothesis.code.render(),
-                        any(not p.rules for p in plans),
-                        _reason(blocked, theorem.declaration) if blocked else None,
-                    )
-                )
+                    units[met] = unit
+                found.append(_prefix(self.emitter, theorem, met + 1, hypothesis.code.render()))
             entry = properties.serving(f"runPrefixes{number}", units)
-            return [entry], (f"{NAMESPACE}.{entry.name}", found)
+            own = theorem.statement.own_hypotheses
+            return [entry], Weakened(f"{NAMESPACE}.{entry.name}", frozenset(units), found, own)
 
         return self._add(step)
 
@@ -253,9 +246,15 @@ def _reason(problem: Underivable, declaration: Declaration) -> str:
     return str(problem).removeprefix(f"`{declaration.name}`: ")
 
 
-def _obstacle(emitter: Emitter, parts: Sequence[Part]) -> Underivable | None:
-    return next(
-        filter(None, (obstacle(emitter.random, part.mode) for part in parts if part.mode)), None
+def _prefix(emitter: Emitter, theorem: Theorem, met: int, hypothesis: str) -> Prefix:
+    modes = [part.mode for part in theorem.prefixes[met] if part.mode]
+    try:
+        is_impossible = any(not emitter.random.plan(mode).rules for mode in modes)
+        blocked = next(filter(None, (obstacle(emitter.random, mode) for mode in modes)), None)
+    except Underivable:
+        return Prefix(hypothesis, False, None)
+    return Prefix(
+        hypothesis, is_impossible, _reason(blocked, theorem.declaration) if blocked else None
     )
 
 

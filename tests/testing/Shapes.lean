@@ -70,3 +70,7 @@ inductive Set' : (String → Nat) → String → (String → Nat) → Prop | mk 
 theorem state (σ σ' : String → Nat) (x y) (h : Set' σ x σ') : σ' y = σ y := sorry
 theorem arrays (a : Array Int) (o : Option (Nat ⊕ Bool)) : a.size < 2 ∨ o.isNone := sorry
 theorem no_witness (n : Nat) : ∃ xs : List Nat, xs.foldl (· * ·) 2 % 2 = n % 2 := sorry
+def Disjoint (xs ys : List Nat) : Prop := ∀ x y, x ∈ xs → y ∈ ys → x ≠ y
+theorem empty_guard (ys : List Nat) : Disjoint [] ys := sorry
+inductive Anything : Nat → Prop | zero : Anything 0 | typed (α : Type) (a : α) : Anything 1
+theorem undescribed_rule (n : Nat) (h : Anything n) : n < 2 := sorry

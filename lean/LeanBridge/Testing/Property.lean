@@ -26,6 +26,13 @@ def Outcome.ofSearch (search : Search (PLift p)) (steps : UInt64) : Outcome :=
   | .error .exhausted => .fails
   | .error _ => .undecided
 
+/-- The outcome of `guard → _`. -/
+def Outcome.given (guard : Search (PLift p)) (conclude : UInt64 → Outcome) (steps : UInt64) : Outcome :=
+  match ofSearch guard steps with
+  | .holds => conclude steps
+  | .fails => .holds
+  | .undecided => .undecided
+
 /-- `α` holds the theorem's variables. Both producers give only values that meet its hypotheses. -/
 structure Property (α : Type) where
   generate : Gen α
