@@ -24,6 +24,7 @@ public import LeanBridge.Testing.Fun
 public import LeanBridge.Testing.Variant
 public import LeanBridge.Testing.Property
 public import LeanBridge.Testing.Tasks
+public import LeanBridge.Tables
 
 public section
 

@@ -1,7 +1,7 @@
 import LeanBridgeExtract.Entries
 import LeanBridgeExtract.Outline
 import LeanBridgeExtract.Specs
-import LeanBridgeExtract.Variants
+import LeanBridgeExtract.Specification
 
 /-! From an elaborated file to the IR that the Python planner reads. -/
 
@@ -19,6 +19,12 @@ structure Request where
   variations : Option (Array Variation)
   /-- The functions to compare with their variants. -/
   compared : Option (Array Json)
+  /-- The function, or the relation between inputs and an output, whose specification to describe. -/
+  specified : Option String
+  /-- The precondition of the specified or compared functions. -/
+  pre : Option String
+  /-- Whether to say which functions each theorem mentions. -/
+  mentions : Option Bool
   deriving FromJson
 
 /-- The parts of a private name, with which another module can still refer to it. -/
@@ -26,26 +32,30 @@ def privateNameJson (name : Name) : ExtractM Json :=
   return obj [("name", (← constantCode name).text), ("parts", nameJson name)]
 
 /-- Installs the variants. Gives them, and for each compared function the statement that it is unchanged. -/
-def variantFields (request : Request) : ExtractM (List (String × Json)) := do
+def variantFields (request : Request) (pre : Option Name) : ExtractM (List (String × Json)) := do
   let some variations := request.variations | return []
   let targets ← (request.compared.getD #[]).mapM (getConstInfo <| nameOfJson ·)
-  let comparisons ← targets.mapIdxM fun number target => sameAsOriginal target number
+  let comparisons ← targets.mapIdxM fun number target => sameAsOriginal target number pre
   let theorems := (← ownDeclarations).filter (· matches .thmInfo _) |>.map (·.type)
   orProblem do
     let variants ← installVariants variations (theorems ++ targets.map (.const ·.name []))
     return [("variants", .arr variants), ("comparisons", toJson (← (targets.zip comparisons).mapM fun (target, statement) => do
       declarationJson "theorem" target.name statement (← orProblem (return [("statement", obj (← statementFields statement))]))))]
 
-def describe (request : Request) (goals : Array (Except String Goal)) : ExtractM Json := do
+def describe (request : Request) (goals : Array (Except String Goal)) (specified pre : Option Name) : ExtractM Json := do
   let goals ← goals.mapM fun
     | .error message => pure (obj [("error", message)])
     | .ok goal => do
       return obj [("id", ← register goal.head (goal.inputs + goal.outputs) .itself), ("outputs", goal.outputs)]
-  let variants ← variantFields request
+  let variants ← variantFields request pre
+  let specification ← specified.mapM fun target => obj <$> orProblem (specificationFields target pre (request.theorems.getD #[]))
+  let mentions ← if request.mentions.isSome then mentionsJson else pure .null
   let outline ← outlineJson request.outline (request.theorems.getD #[])
   let entries ← entriesJson
   let hidden ← (← get).privateNames.toList.mapM privateNameJson
-  return obj <| variants ++ [("goals", .arr goals), ("outline", .arr outline), ("entries", .arr entries), ("private", toJson hidden)]
+  return obj <| variants ++ [
+    ("specification", toJson specification), ("mentions", mentions), ("goals", .arr goals),
+    ("outline", .arr outline), ("entries", .arr entries), ("private", toJson hidden)]
 
 /-- Specs mean what they would at the end of the file; the IR is what an importing module sees. -/
 def respond (request : Json) : Command.CommandElabM Json := do
@@ -53,11 +63,17 @@ def respond (request : Json) : Command.CommandElabM Json := do
   let goals ← request.specs.mapM fun spec => Command.liftTermElabM <|
     tryCatchRuntimeEx (.ok <$> withOptions (maxRecDepth.set · 100000) (withTheReader Core.Context ({ · with maxRecDepth := 100000 }) (elaborateGoal spec)))
       fun error => return .error (← error.toMessageData.toString)
-  let targets ← (request.targets.getD #[]).mapM (Command.liftTermElabM <| targetJson ·)
+  let targets ← (request.targets.getD #[]).mapM fun text => Command.liftTermElabM do
+    match ← resolveUsers text with
+    | .ok name => targetJson name
+    | .error unresolved => pure unresolved
+  let (specified, pre) := (← request.specified.mapM (Command.liftTermElabM <| resolveUsers ·), ← request.pre.mapM (Command.liftTermElabM <| resolveUsers ·))
+  let unresolved (name : Option (Except Json Name)) := if let some (.error json) := name then json else .null
   let scopes ← Command.getScopes
   for _ in scopes do popScope
   modify fun state => { state with scopes := [{ header := "", opts := scopes.getLast!.opts }] }
   Command.liftTermElabM do
-    return (← (describe request goals).run { lenient := ← lenientEnvironment } |>.run' {}).setObjVal! "targets" (.arr targets)
+    let described ← (describe request goals (specified.bind (·.toOption)) (pre.bind (·.toOption))).run { lenient := ← lenientEnvironment } |>.run' {}
+    return described.mergeObj (obj [("targets", .arr targets), ("unresolvedTarget", unresolved specified), ("unresolvedPre", unresolved pre)])
 
 end LeanBridge.Extract

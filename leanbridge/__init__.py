@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from leanbridge.api.file import LeanFile
     from leanbridge.api.results import Derivation, Enumeration, Samples, Verdict
+    from leanbridge.api.scoring import score_tightness
     from leanbridge.derive.options import PlanOptions
     from leanbridge.errors import InputError, LeanBridgeError, LeanError
     from leanbridge.hunting.results import Hunt
     from leanbridge.testing.results import Testing, TheoremResult
+    from leanbridge.tightness.results import Tightness
 
 __version__ = "0.1.0"
 
@@ -29,7 +31,9 @@ __all__ = [
     "Samples",
     "Testing",
     "TheoremResult",
+    "Tightness",
     "Verdict",
+    "score_tightness",
 ]
 
 _HOMES = (
@@ -38,6 +42,8 @@ _HOMES = (
     "api.results",
     "testing.results",
     "hunting.results",
+    "tightness.results",
+    "api.scoring",
     "api.file",
 )
 

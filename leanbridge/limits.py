@@ -21,3 +21,6 @@ DEFAULT_TEST_FUEL = 20_000
 """The steps of the search for one proof of a conclusion."""
 DEFAULT_RUNS = 100
 DEFAULT_MUTANTS = 40
+
+DEFAULT_EPSILON = 0.15
+MAX_BOUND = 50

@@ -18,6 +18,7 @@ CLAIMS = {
         'DependsOn packages "log" "log"': "holds",
         'DependsOn packages "app" "app"': "fails",
     },
+    "Maximum": {"post [1, 3] (maximum [1, 3])": "holds", "post [1, 3] 4": "fails"},
     "RedBlack": {
         "RedBlack 1 (.node .black (.node .red .leaf 1 .leaf) 2 .leaf)": "holds",
         "RedBlack 1 (.node .black (.node .red .leaf 3 .leaf) 2 .leaf)": "fails",

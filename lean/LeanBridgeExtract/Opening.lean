@@ -16,6 +16,8 @@ structure Opened where
   predicates : Array Expr := #[]
   /-- How many binders the theorem shows by itself, once a further one has been found in its conclusion. -/
   shown : Option Nat := none
+  /-- Leave the quantifiers inside the conclusion where they are. -/
+  staysAtTop : Bool := false
 
 def plainTypes : List Expr :=
   [mkConst ``Nat, mkConst ``Int, mkApp (mkConst ``Fin) (mkNatLit 3), mkConst ``Bool,
@@ -98,6 +100,7 @@ def maxTypeAttempts : Nat := 300
 partial def openTheorem (attempts : IO.Ref Nat) (opened : Opened) (k : Opened → ExtractM α) : ExtractM (Except MessageData α) := do
   let some proof ← hiddenForall? opened.proof | return .ok (← k opened)
   let isShown := (tidy (← inferType opened.proof)).isForall
+  if opened.staysAtTop && !isShown && !(tidy (← inferType opened.proof)).isEq then return .ok (← k opened)
   let opened := if isShown then opened else { opened with shown := opened.shown <|> opened.binders.size }
   let statement := tidy (← inferType proof)
   let .forallE name domain _ _ := statement | return .ok (← k opened)

@@ -17,6 +17,14 @@ def codeOf? (env : Environment) (name : Name) : Option Expr :=
       | .defnInfo { value, .. } | .opaqueInfo { value, .. } => some value
       | _ => none
 
+/-- Whether the user has named a function or value, and has not yet said what it is. -/
+def isUnknown (env : Environment) (name : Name) : Bool :=
+  match env.find? name with
+  | some (.axiomInfo _) => (IR.findEnvDecl env name).isNone
+  | some (.opaqueInfo info) => isBodiless env info || info.value.hasSorry
+  | some (.defnInfo _) => (codeOf? env name).any (·.hasSorry)
+  | _ => false
+
 /-- The terms that give a constant its meaning. Proofs have none. -/
 def meaningOf (env : Environment) (name : Name) : List Expr :=
   match env.find? name with
@@ -24,10 +32,11 @@ def meaningOf (env : Environment) (name : Name) : List Expr :=
   | some (.thmInfo _) | none => []
   | some info => info.type :: (codeOf? env name).toList
 
-partial def reachedFrom (env : Environment) (e : Expr) (found : NameSet := {}) : NameSet :=
+partial def reachedFrom (env : Environment) (e : Expr) (found : NameSet := {}) (stopsAt : Name → Bool := fun _ => false) : NameSet :=
   e.getUsedConstants.foldl (init := found) fun found name =>
     if found.contains name || !isUsers env name then found
-    else (meaningOf env name).foldl (fun found part => reachedFrom env part found) (found.insert name)
+    else if stopsAt name then found.insert name
+    else (meaningOf env name).foldl (fun found part => reachedFrom env part found stopsAt) (found.insert name)
 
 /-- The numbers and the strings that the terms spell out, a character counting as a string. -/
 def literalsIn (terms : List Expr) : MetaM (Array Nat × Array String) := do

@@ -29,19 +29,24 @@ def nameJson (name : Name) : Json := toJson <| name.components.map fun
 
 def bodyText (body : Expr) : MetaM String := return (← ppExpr body).pretty 90
 
-/-- A function that the user named: its helpers, the sites in their bodies, and the definitions of its type. -/
-def targetJson (text : String) : TermElabM Json := do
-  let env ← getEnv
-  let own := (← ownDeclarations).map (·.name) |>.filter (answersTo · text)
+/-- The declaration that the user means, or what they might mean as JSON. -/
+def resolveUsers (text : String) : TermElabM (Except Json Name) := do
+  let declarations ← ownDeclarations
+  let own := declarations.map (·.name) |>.filter (answersTo · text)
   let resolved := (← resolveGlobalName text.toName).filterMap fun (name, fields) => if fields.isEmpty then some name else none
   let exact := own.filter (userName · == text)
-  let candidates := [exact.toList, resolved.filter (isUsers env), own.toList].find? (!·.isEmpty) |>.getD []
+  let candidates := [exact.toList, resolved.filter (isUsers (← getEnv)), own.toList].find? (!·.isEmpty) |>.getD []
+  if let [name] := candidates then return .ok name
+  let known := declarations.filter (!·.isTheorem) |>.map (userName ·.name)
+  return .error (obj [("candidates", toJson (candidates.map userName)), ("known", toJson known)])
+
+/-- A function that the user named: its helpers, the sites in their bodies, and the definitions of its type. -/
+def targetJson (name : Name) : TermElabM Json := do
+  let env ← getEnv
   let definitions := (← ownDeclarations).filter (· matches .defnInfo _ | .opaqueInfo _)
-  let [name] := candidates
-    | return obj [("candidates", toJson (candidates.map userName)), ("known", toJson (definitions.map (userName ·.name)))]
   let info ← getConstInfo name
   let some code := codeOf? env name | return obj [("problem", "it is not a definition whose body can be seen here")]
-  if (IR.findEnvDecl env name).isNone || (← isTypeFormerType info.type) then
+  if (IR.findEnvDecl env name).isNone || (← isTypeFormerType info.type) || isUnknown env name then
     return obj [("problem", "it is not a function that can be run")]
   let isOfType (other : ConstantInfo) : MetaM Bool :=
     pure (other.name != name && other.levelParams.length == info.levelParams.length && (IR.findEnvDecl env other.name).isSome)
@@ -78,19 +83,65 @@ def dispatch (target : ConstantInfo) (usual : Name) (variants : Array (Nat × Na
       mkLambdaFVars xs (← mkLetFVars #[variant] choice)
 
 /-- The constants among `reached` that lead to one of the `targets`, these included. -/
-partial def callersOf (env : Environment) (reached : NameSet) (targets : NameSet) : NameSet :=
-  let more := reached.toList.filter fun name =>
-    !targets.contains name && (codeOf? env name).any (·.getUsedConstants.any targets.contains)
-  if more.isEmpty then targets else callersOf env reached (more.foldl (·.insert ·) targets)
+partial def callersOf (env : Environment) (reached targets : NameSet) (throughTypes := false) : NameSet :=
+  let parts (name : Name) := if throughTypes then meaningOf env name else (codeOf? env name).toList
+  let more := reached.toList.filter fun name => !targets.contains name && (parts name).any (·.getUsedConstants.any targets.contains)
+  if more.isEmpty then targets else callersOf env reached (more.foldl (·.insert ·) targets) throughTypes
 
-/-- `∀ xs, target xs = original xs`, which a variant breaks exactly if it differs from the target. -/
-def sameAsOriginal (target : ConstantInfo) (number : Nat) : MetaM Expr := do
+/-- The precondition `pre` at some arguments: at all of them, or at each that it fits if it takes one. -/
+def preconditionAt (pre : Name) (arguments : Array Expr) : MetaM (Array Expr) := do
+  let applied? (xs : Array Expr) : MetaM (Option Expr) := do
+    let some p ← observing? (mkAppM pre xs) | return none
+    if (← whnfD (← inferType p)).isConstOf ``Bool then mkEq p (toExpr true) else return if ← isProp p then some p else none
+  if let some p ← applied? arguments then return #[p]
+  let each ← arguments.filterMapM (applied? #[·])
+  if each.isEmpty then throwError "the precondition `{userName pre}` is not a predicate on the target's arguments"
+  return each
+
+def dataAmong (xs : Array Expr) : MetaM (Array Expr) := xs.filterM fun x => do not <$> (isProof x <||> isStaticType (← inferType x))
+
+/-- `∀ xs, pre xs → target xs = original xs`, which a variant breaks exactly if it differs from the target. -/
+def sameAsOriginal (target : ConstantInfo) (number : Nat) (pre : Option Name) : MetaM Expr := do
   let name := jobName `original number
   let value := Expr.const target.name (target.levelParams.map .param)
   addAndCompile (.opaqueDecl { name, levelParams := target.levelParams, type := target.type, value, isUnsafe := false })
   let constant := atSmallestUniverse target
   forallTelescope (← inferType constant) fun xs _ => do
-    mkForallFVars xs (← mkEq (mkAppN constant xs) (mkAppN (.const name constant.constLevels!) xs))
+    let same ← mkEq (mkAppN constant xs) (mkAppN (.const name constant.constLevels!) xs)
+    mkForallFVars xs (← mkArrowN (← pre.elim (pure #[]) (preconditionAt · (← dataAmong xs))) same)
+
+/--
+Gives each of the `switches` new code, and compiles again all that leads there from the statements. A
+switch is made from the function and the name of a copy of its old code.
+-/
+def redirect (statements : Array Expr) (definitions : Array DefinitionVal) (switches : NameMap (ConstantInfo → Name → MetaM Expr)) :
+    MetaM Unit := do
+  let env ← getEnv
+  let reached := statements.foldl (fun found statement => reachedFrom env statement found) {}
+  if let some hidden := reached.toList.find? fun name => env.find? name matches some (.axiomInfo _) && (IR.findEnvDecl env name).isSome then
+    if switches.any fun target _ => (env.getModuleIdxFor? target).isSome then
+      throwError "the body of `{userName hidden}` is not exposed, so it is not known whether it calls the target. Use `import all`."
+  let mut (definitions, replacements) := (definitions, #[])
+  for name in callersOf env reached (switches.foldl (fun all name _ => all.insert name) {}) do
+    let (info, copy) := (← getConstInfo name, jobName `copy definitions.size)
+    if (← isTypeFormerType info.type <||> isProp info.type) then continue
+    let mut made := (codeOf? env name).toArray.map (standIn copy info)
+    if let some switch := switches.find? name then
+      let value ← switch info copy
+      made := (made.filter fun _ => value.getUsedConstants.contains copy).push
+        { standIn (jobName `switch definitions.size) info value with value }
+    let some last := made.back? | continue
+    (definitions, replacements) := (definitions ++ made, replacements.push (name, last.name))
+  if definitions.isEmpty then return
+  let names := definitions.map (·.name)
+  -- A proof inside a copy may be about the original. It is erased, so nothing rests on it.
+  withOptions (debug.skipKernelTC.set · true) <| addDecl (.mutualDefnDecl (definitions.toList.map ({ · with all := names.toList })))
+  for (fromDeclName, toDeclName) in replacements do
+    Compiler.CSimp.ext.add { fromDeclName, toDeclName, thmName := toDeclName }
+  -- A constant would keep the value that it had under the first answers of an oracle.
+  for definition in definitions do
+    unless (← whnfD definition.type).isForall do setInlineAttribute definition.name
+  withOptions (·.setBool `compiler.extract_closed false) <| compileDecls names (logErrors := false)
 
 /-- Numbers the variants from 1, and makes all code that is compiled from now on obey the one in force. -/
 def installVariants (variations : Array Variation) (statements : Array Expr) : TermElabM (Array Json) := do
@@ -113,25 +164,7 @@ def installVariants (variations : Array Variation) (statements : Array Expr) : T
       definitions := definitions.push (standIn (jobName `mutant described.size) target body)
       own := own.push (described.size, jobName `mutant described.size)
     variants := variants.insert target.name own
-  let reached := statements.foldl (fun found statement => reachedFrom env statement found) {}
-  if let some hidden := reached.toList.find? fun name => env.find? name matches some (.axiomInfo _) && (IR.findEnvDecl env name).isSome then
-    if variants.any fun target _ => (env.getModuleIdxFor? target).isSome then
-      throwError "the body of `{userName hidden}` is not exposed, so it is not known whether it calls the target. Use `import all`."
-  let mut replacements := #[]
-  for name in callersOf env reached (variants.foldl (fun all name _ => all.insert name) {}) do
-    let (some body, some _) := (codeOf? env name, IR.findEnvDecl env name) | continue
-    let (info, copy) := (← getConstInfo name, jobName `copy definitions.size)
-    definitions := definitions.push (standIn copy info body)
-    if let some own := variants.find? name then
-      let switch := jobName `switch definitions.size
-      definitions := definitions.push { standIn switch info body with value := ← dispatch info copy own }
-    replacements := replacements.push (name, definitions.back!.name)
-  let names := definitions.map (·.name)
-  -- A proof inside a copy may be about the original. It is erased, so nothing rests on it.
-  withOptions (debug.skipKernelTC.set · true) <| addDecl (.mutualDefnDecl (definitions.toList.map ({ · with all := names.toList })))
-  for (fromDeclName, toDeclName) in replacements do
-    Compiler.CSimp.ext.add { fromDeclName, toDeclName, thmName := toDeclName }
-  compileDecls names (logErrors := false)
+  redirect statements definitions (variants.foldl (init := {}) fun all name own => all.insert name (dispatch · · own))
   return described
 
 end LeanBridge.Extract

@@ -6,7 +6,8 @@ import Lean.Compiler.InitAttr
 
 /-!
 The worker's protocol: one JSON request on a line, answered by `replyMark` and one JSON value on a
-line. Whatever comes before the mark is a job's output. Both pipes are apart from the standard
+line. Whatever comes before the mark is a job's output, and a job reads further lines as its input.
+Both pipes are apart from the standard
 streams, which belong to the user's `#eval`.
 -/
 
@@ -116,10 +117,10 @@ def withEntry (request : Json) (action : Environment → Name → IO Json) : Ser
   return .mkObj [("refusal", s!"cannot run code that depends on `{privateToUserName culprit}`, \
     which uses `sorry`. Give it a definition.")]
 
-def answerRun (replies : IO.FS.Handle) (request : Json) : ServerM Json :=
+def answerRun (requests replies : IO.FS.Handle) (request : Json) : ServerM Json :=
   withEntry request fun env entry => do
   let arguments : List String ← field request "arguments"
-  let outcome ← EIO.toBaseIO <| IO.withStdout (.ofHandle replies) do
+  let outcome ← EIO.toBaseIO <| IO.withStdin (.ofHandle requests) <| IO.withStdout (.ofHandle replies) do
     let job ← IO.ofExcept <| unsafe env.evalConst (List String → IO Unit) {} entry (checkMeta := false)
     job arguments
   match outcome with
@@ -133,7 +134,7 @@ def answerEmit (request : Json) : ServerM Json := do
   | .ok code => return .mkObj [("code", code), ("linksRuntime", linksRuntime)]
   | .error reason => return .mkObj [("impossible", reason)]
 
-def answer (respond : Json → Command.CommandElabM Json) (replies : IO.FS.Handle) (line : String) :
+def answer (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) (line : String) :
     ServerM Json := do
   let request ← IO.ofExcept (Json.parse line)
   match ← field (α := String) request "op" with
@@ -143,7 +144,7 @@ def answer (respond : Json → Command.CommandElabM Json) (replies : IO.FS.Handl
   | "elaborate" => answerElaborate request
   | "save" => (← loadedFile).save (← field request "path"); return .mkObj []
   | "check" => answerCheck request
-  | "run" => answerRun replies request
+  | "run" => answerRun requests replies request
   | "emit" => answerEmit request
   | other => throw (.userError s!"unknown request `{other}`")
 
@@ -158,7 +159,7 @@ public def serve (respond : Json → Command.CommandElabM Json) (arguments : Lis
     repeat
       let line ← requests.getLine
       if line.isEmpty then break
-      let reply ← try answer respond replies line
+      let reply ← try answer respond requests replies line
         catch error => pure (.mkObj [("failure", toString error)])
       replies.putStr (replyMark ++ reply.compress ++ "\n")
       replies.flush

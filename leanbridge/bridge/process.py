@@ -56,6 +56,10 @@ class LeanProcess:
         self._asked, self._reply = True, None
         self._pipes.send(data + b"\n")
 
+    def tell(self, line: str) -> None:
+        """A line of input for the job that is running."""
+        self._pipes.send(line.encode() + b"\n")
+
     def line(self, deadline: Deadline, patience: float | None = None) -> bytes | None:
         """The next line of a job's output; None if the reply came, or nothing within `patience`."""
         if self._closed:

@@ -26,7 +26,7 @@ class Source:
 
     @classmethod
     def locate(cls, path: Path) -> Self:
-        _read(path)
+        read_text(path)
         real_path = path.resolve()
         # Lake knows a module by its real place, so that is where its derived module belongs.
         named = real_path if path.is_symlink() else path
@@ -39,7 +39,7 @@ class Source:
 
     def read(self) -> str:
         """The file's present text, without a byte-order mark."""
-        return _read(self.path)
+        return read_text(self.path)
 
     def fingerprint(self) -> str | None:
         """A hash of everything that decides the file's meaning, or None if that is not known.
@@ -54,11 +54,11 @@ class Source:
         return current if self.loaded_fingerprint in (None, current) else None
 
 
-def _read(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
-            raise InputError(f"{path} is a folder. Name a Lean file inside it.")
+            raise InputError(f"{path} is a folder. Name a file inside it.")
         if not stat.S_ISREG(status.st_mode):
             raise InputError(f"{path} is not an ordinary file.")
         if status.st_size > LARGEST_FILE_BYTES:

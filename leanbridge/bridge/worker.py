@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any, Self
 
+from leanbridge.bridge.conversation import Conversation
 from leanbridge.bridge.jobs import run_job, run_program
 from leanbridge.bridge.loading import Loaded, LoadedFile, Loading, diagnostics_in
 from leanbridge.bridge.process import LeanProcess, Message
@@ -137,6 +138,10 @@ class Worker:
         deadline.attach(process.pid)
         request = {"op": "run", "entry": entry, "arguments": arguments}
         return run_job(process, request, deadline, None, None)
+
+    def converse(self, entry: str) -> Conversation:
+        """Close it before anything else is asked of the worker."""
+        return Conversation(self._ready_process(self._load_deadline()), entry)
 
     def compile(
         self, entry: str, *, links_runtime: bool = False, is_brief: bool = False

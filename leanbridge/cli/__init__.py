@@ -9,10 +9,10 @@ from typing import NoReturn
 
 import click
 
-from leanbridge.cli import relations, theorems
+from leanbridge.cli import relations, scores, theorems
 from leanbridge.cli.group import leanbridge
 
-__all__ = ["main", "relations", "theorems"]
+__all__ = ["main", "relations", "scores", "theorems"]
 
 INTERRUPTED = 130
 

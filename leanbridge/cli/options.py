@@ -61,7 +61,7 @@ def reporting(*formats: str) -> Callable[[Command], Command]:
     """Besides text and JSON. Without `--format`, the suffix of `--out` may choose one."""
     return _all(
         click.option(
-            "--seed", type=NATURAL, metavar="N", help="Repeat the random choices of a run."
+            "-s", "--seed", type=NATURAL, metavar="N", help="Repeat the random choices of a run."
         ),
         click.option(
             "-f",

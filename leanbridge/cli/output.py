@@ -58,12 +58,12 @@ def as_text(lines: Iterable[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def write(text: str, out: Path | None) -> None:
+def write(text: str | bytes, out: Path | None) -> None:
     if out is None:
         click.echo(text, nl=False)
         return
     try:
-        write_atomically(out, click.unstyle(text))
+        write_atomically(out, click.unstyle(text) if isinstance(text, str) else text)
     except OSError as error:
         raise InputError(f"cannot write {out}: {error.strerror}.") from None
 

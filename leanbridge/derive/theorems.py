@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import networkx as nx
 
 from leanbridge.derive.linear import NUMERIC
-from leanbridge.derive.plan import Draw, GiveUp, Mode, Refill, Refute, Underivable
+from leanbridge.derive.plan import Draw, GiveUp, Mode, Plan, Refill, Refute, Underivable
 from leanbridge.derive.planner import Planner
 from leanbridge.ir.code import Code, cat, join
 from leanbridge.ir.model import (
@@ -65,16 +65,20 @@ class Theorems:
             raise Underivable(problem or "it was not asked for")
         count, variables = len(statement.hypotheses), [a.variable for a in statement.variables]
         prefixes = [self._parts(statement, end) for end in range(count + 1)]
-        conclusion, proof = statement.conclusion, Code.variable(statement.conclusion.name)
-        rule = Rule("", None, tuple(variables), (conclusion,), tuple(variables), proof, proof, True)
         return Theorem(
             declaration,
             statement,
             prefixes[-1],
             self._conjunction(statement, variables, range(count)),
-            self._add(variables, conclusion.code, rule.renamed()),
+            self.claim(variables, statement.conclusion),
             tuple(prefixes),
         )
+
+    def claim(self, variables: Sequence[Var], premise: Premise) -> int:
+        """The relation that holds of the variables when the premise does."""
+        proof, arguments = Code.variable(premise.name), tuple(variables)
+        rule = Rule("", None, arguments, (premise,), arguments, proof, proof, True)
+        return self._add(list(variables), premise.code, rule.renamed())
 
     def _parts(self, statement: Statement, count: int) -> tuple[Part, ...]:
         """Tables are made first and given to the other parts, which they do not tie together."""
@@ -172,6 +176,13 @@ def obstacle(planner: Planner, mode: Mode) -> Underivable | None:
                     "Bound them, as in `∀ i < n` or `∀ x ∈ xs`.",
                 )
     return None
+
+
+def refuse_hopeless(plan: Plan) -> None:
+    """Raises if no rule at all can be tried."""
+    failures = [step.reason for step in plan.steps() if isinstance(step, GiveUp)]
+    if failures and len(failures) == len(plan.rules):
+        raise failures[0]
 
 
 def mending_mode(planner: Planner, theorem: Theorem) -> Mode | None:

@@ -9,7 +9,7 @@ from leanbridge.emit.naming import comment_text, localised, string_literal
 from leanbridge.emit.signatures import binders, explicit
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
-from leanbridge.ir.model import Atom, DataType, Field, Layout, Rule
+from leanbridge.ir.model import Atom, DataType, Field, Layout, Premise, Rule
 from leanbridge.ir.terms import Substitution, Type, Var, fresh
 
 if TYPE_CHECKING:
@@ -103,6 +103,16 @@ def _field_variables(data: DataType, layout: Layout, rule: Rule) -> list[Var]:
     by = _own_parameters(data, rule)
     fields = [v for v in rule.variables if v.name in in_value and v.name not in by.terms]
     return [Var(v.name, by.type(v.type)) for v in fields[:count]]
+
+
+def builders(data: DataType, type: Type) -> Iterator[tuple[list[Var], tuple[Premise, ...], Code]]:
+    """For each constructor at this type: its fields, the proofs that it needs, and the value."""
+    at = data.shape.at(type.args)
+    for layout, source in zip(data.layouts, data.shape.rules, strict=True):
+        rule = source.renamed()
+        fields = [Var(v.name, at.type(v.type)) for v in _field_variables(data, layout, rule)]
+        rule = rule.substitute(_own_parameters(data, rule)).substitute(at)
+        yield fields, rule.premises, rule.conclusion[-1].code
 
 
 def constructor_pattern(layout: Layout, fields: list[tuple[Field, Var | None]]) -> Code:

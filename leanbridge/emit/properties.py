@@ -10,7 +10,7 @@ from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.signatures import is_dependent, over_tuple, projections, tuple_of, tuple_type
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
-from leanbridge.ir.model import Atom, Observation
+from leanbridge.ir.model import Atom, Observation, Premise
 from leanbridge.ir.terms import Var
 
 _TESTING = "LeanBridge.Testing"
@@ -114,9 +114,9 @@ def _observe(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
     return _of_input(theorem, cat("[", join(", ", values), "]"))
 
 
-def _conclude(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
-    premise, mode = theorem.statement.conclusion, Mode(theorem.conclusion)
-    atom = Atom(mode.relation, theorem.variables)
+def outcome(emitter: Emitter, unit: Unit, premise: Premise, atom: Atom) -> Code:
+    """From the steps that a search may take to an `Outcome`. `atom` says what the premise says."""
+    mode = Mode(atom.relation)
     if emitter.planner.can_decide(premise):
         return cat("fun _ => ", apply(".decide", emitter.decide(unit, premise)))
     if emitter.planner.backends.of(mode) is not Backend.EXACT:
@@ -138,7 +138,8 @@ def property_of(
     parts = theorem.parts if met is None else theorem.prefixes[met]
     conclude = Code("fun _ => .holds")
     if met in (None, theorem.statement.own_hypotheses):
-        conclude = _conclude(emitter, unit, theorem)
+        atom = Atom(theorem.conclusion, theorem.variables)
+        conclude = outcome(emitter, unit, theorem.statement.conclusion, atom)
     if met == theorem.statement.own_hypotheses:
         all_hold = Atom(theorem.hypotheses, theorem.variables)
         guard = emitter.as_search(unit, Mode(theorem.hypotheses), all_hold)

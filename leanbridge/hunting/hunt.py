@@ -27,6 +27,8 @@ class Quarry:
     variants: Sequence[str]
     mutants: int
     always_mutates: bool
+    pre: str | None = None
+    """A predicate that an input must meet for a difference there to count."""
 
 
 class Hunter:
@@ -45,6 +47,7 @@ class Hunter:
             variations=variations(
                 targets, quarry.variants, quarry.mutants, always_mutates=quarry.always_mutates
             ),
+            pre=quarry.pre,
             compared=[target["id"] for target in targets],
         )
         Suite.require(reply, theorems)
@@ -60,6 +63,19 @@ class Hunter:
             subject.name: subject for subject in self._suite.subjects[-len(targets) :]
         }
         self._runner = Runner(session)
+
+    def fates(self) -> tuple[list[Bug], list[Excluded]]:
+        """Only whether each variant is caught, which is too little work to compile for."""
+        passing, excluded = self._baseline()
+        bugs = []
+        for index, variant in enumerate(self.variants):
+            self._session.progress("Trying wrong programs", index, len(self.variants))
+            cells: list[Cell] | None = []
+            for trial in passing:
+                if (cells := self._measure(variant, [trial])) != []:
+                    break
+            bugs.append(self._bug(variant, cells))
+        return bugs, excluded
 
     def run(self) -> Hunt:
         self._runner.go_native()

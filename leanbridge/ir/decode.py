@@ -31,14 +31,14 @@ Json = dict[str, Any]
 
 
 def decode(reply: Json) -> Extract:
-    return _Decoder(reply["entries"]).extract(reply)
+    return Decoder(reply["entries"]).extract(reply)
 
 
 def _position(json: Json | None) -> Position | None:
     return Position(json["module"], json["line"], json["column"]) if json else None
 
 
-class _Decoder:
+class Decoder:
     def __init__(self, entries: list[Json]) -> None:
         self.entries = entries
         self.names: set[str] = set()

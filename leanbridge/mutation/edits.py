@@ -29,7 +29,7 @@ _OPERATORS = {
     "HDiv.hDiv": ("a0 % a1",),
     "HMod.hMod": ("a0 / a1",),
     "Min.min": ("max a0 a1",),
-    "Max.max": ("min a0 a1",),
+    "Max.max": ("min a0 a1", "a0 + a1"),
     "List.take": ("List.drop a0 a1",),
     "List.drop": ("List.take a0 a1",),
     "List.all": ("List.any a0 a1",),

@@ -37,21 +37,25 @@ def _is_named_as_a_fault_of(name: str, target: str) -> bool:
     )
 
 
+def unresolved(name: str, answer: Json) -> str:
+    """The message for a name that Lean found several definitions for, or none."""
+    if candidates := answer["candidates"]:
+        return (
+            f"`{name}` may mean {' or '.join(f'`{c}`' for c in candidates)}. Write its full name."
+        )
+    return (
+        f"there is no definition `{name}` in the file or the "
+        f"project.{suggestion(name, answer['known'])}"
+    )
+
+
 def describe_targets(session: Session, names: Sequence[str]) -> list[Json]:
     described: list[Json] = session.extract([], targets=list(names))["targets"]
     for name, target in zip(names, described, strict=True):
         if "problem" in target:
             problem = f"`{name}` cannot be a target: {target['problem']}."
-        elif candidates := target.get("candidates"):
-            problem = (
-                f"`{name}` may mean {' or '.join(f'`{each}`' for each in candidates)}. Write its "
-                "full name."
-            )
         elif "known" in target:
-            problem = (
-                f"there is no definition `{name}` in the file or the "
-                f"project.{suggestion(name, target['known'])}"
-            )
+            problem = unresolved(name, target)
         else:
             continue
         raise InputError(f"{session.source.path}: error: {problem}")

@@ -40,6 +40,11 @@ def fate(bug: Bug) -> str:
     return f"on {assignments(difference.input) or 'its only input'}{results}"
 
 
+def changed_lines(bug: Bug) -> list[str]:
+    lines = (bug.diff or "").splitlines()
+    return [style(line, _DIFF_COLOURS[line[0]]) for line in lines if line[:1] in _DIFF_COLOURS]
+
+
 def _namespace(hunt: Hunt) -> str:
     """What all the names start with, and need not be shown."""
     spaces = [name.split(".")[:-1] for name in (*hunt.theorems, *(bug.name for bug in hunt.bugs))]
@@ -111,12 +116,7 @@ def lines(hunt: Hunt) -> Iterator[str]:
                 else "Left out"
             )
             yield f"{label}: {named(bug)}"
-            if bug.diff and bug.difference:
-                yield from (
-                    f"  {style(line, _DIFF_COLOURS[line[0]])}"
-                    for line in bug.diff.splitlines()
-                    if line[:1] in ("+", "-")
-                )
+            yield from (f"  {line}" for line in changed_lines(bug) if bug.difference)
             yield f"  {fate(bug)}"
     if hunt.idle:
         yield f"Theorems that catch nothing: {listed(hunt.idle)}"

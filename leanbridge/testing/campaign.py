@@ -203,7 +203,7 @@ class Campaign:
 
 def _shortfall(trial: Trial) -> str | None:
     if trial.is_exhaustive or trial.tests >= trial.count:
-        return None
+        return trial.subject.gap and f"some inputs could not be made: {trial.subject.gap}"
     if trial.is_out_of_time:
         return "its time ran out; `--time` raises it." if trial.count < 2**60 else None
     return f"only {trial.tests:,} of {trial.index:,} attempts met its hypotheses."

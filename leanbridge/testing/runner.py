@@ -41,6 +41,8 @@ class Subject(NamedTuple):
     reaches: Sequence[str] = ()
     obstacle: str | None = None
     """Why its conclusion may stay undecided."""
+    gap: str | None = None
+    """Why some inputs that meet its hypotheses may never be made."""
 
     def named(self, input: Input) -> dict[str, str]:
         return dict(zip(self.variables, input.texts, strict=True))

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from leanbridge.api.building import Refusals, deep_recursion
 from leanbridge.api.session import Session
 from leanbridge.derive.options import PlanOptions
-from leanbridge.derive.plan import GiveUp, Mode, Underivable
-from leanbridge.derive.theorems import Theorem, Theorems, obstacle
+from leanbridge.derive.plan import Mode, Underivable
+from leanbridge.derive.theorems import Theorem, Theorems, obstacle, refuse_hopeless
 from leanbridge.emit import properties
 from leanbridge.emit.data import constructor_label
 from leanbridge.emit.emitter import Emitter
@@ -175,6 +175,7 @@ class Suite:
             ],
             has_sides=statement.has_sides and len(shown) == 2,
             may_loop=statement.may_loop,
+            gap=_prefix(self.emitter, theorem, len(statement.hypotheses), "").obstacle,
             reaches=sorted(statement.reaches),
             obstacle=str(blocked) if blocked else None,
         )
@@ -264,6 +265,4 @@ def _refuse_hopeless(emitter: Emitter, theorem: Theorem) -> None:
     if not emitter.planner.can_decide(theorem.statement.conclusion):
         plans.append(emitter.planner.plan(Mode(theorem.conclusion)))
     for plan in plans:
-        failures = [step.reason for step in plan.steps() if isinstance(step, GiveUp)]
-        if failures and len(failures) == len(plan.rules):
-            raise failures[0]
+        refuse_hopeless(plan)

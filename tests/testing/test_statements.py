@@ -119,3 +119,7 @@ def test_a_small_domain_is_gone_through_once(results):
 def test_a_panic_is_reported_with_its_input(results):
     (incident,) = results["panics_true"].incidents
     assert (incident.kind, incident.input) == ("panic", {"xs": "[]"})
+
+
+def test_a_rule_that_was_not_tried_is_named(results):
+    assert "Anything.typed" in results["undescribed_rule"].reason

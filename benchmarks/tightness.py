@@ -1,0 +1,44 @@
+"""`tightness` on the ladders and the `.fol` files of the tests, in units of the yardstick."""
+
+import re
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from benchmarks.measure import Yardstick, run, verdict
+from leanbridge.toolchain.discovery import require_toolchain
+
+CASES = Path(__file__).parent.parent / "tests" / "cases"
+
+
+def measure(title: str, pattern: str, flags: list[str], unit: float) -> list[float]:
+    times, megabytes = {}, 0.0
+    for path in sorted(CASES.glob(pattern)):
+        named = re.findall(r"^-- (target|pre): (.+)$", path.read_text("utf-8"), re.MULTILINE)
+        options = [*flags, *(f"--{key}={name}" for key, name in named)]
+        result = run([sys.executable, "-m", "leanbridge", "tightness", path, *options])
+        times[path.relative_to(CASES)] = result.seconds / unit
+        megabytes = max(megabytes, result.megabytes)
+    slowest = max(times, key=times.__getitem__)
+    print(
+        f"{title}: median {median(times.values()):.1f} E, most {times[slowest]:.1f} E ({slowest}); "
+        f"{megabytes:.0f} MB, {verdict(megabytes < 1000, '1 GB')}"
+    )
+    return list(times.values())
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        unit = Yardstick(require_toolchain(Path(name)), Path(name)).elaborated()
+    print(f"E = {unit:.2f} s")
+    ladders = "tightness/ladders/*/*.lean"
+    times = measure("the score", ladders, [], unit)
+    print(" ", verdict(median(times) <= 5 and max(times) <= 20, "5 E, and 20 E at worst,"))
+    times = measure("--lean-full", ladders, ["--lean-full"], unit)
+    print(" ", verdict(median(times) <= 12, "12 E"))
+    times = measure(".fol at -n 4", "fol/*.fol", ["-n", "4"], unit)
+    print(" ", verdict(max(times) <= 10, "10 E"))
+
+
+main()

@@ -1,0 +1,103 @@
+module
+
+public import LeanBridge.Testing.Tasks
+
+/-!
+Evaluating the parts of a specification for Python, which knows values only by number.
+
+A request is a line with tab-separated fields: a task, the number of an operation or a type, and its
+arguments. The answer is a line with a field for each argument.
+-/
+
+public section
+set_option autoImplicit true
+namespace LeanBridge.Tables
+
+/-- The values of a type that have turned up, by number. Equal values have one number. -/
+structure Domain (α : Type) where
+  number : α → IO Int
+  value : Int → IO α
+  view : α → Value
+
+def Domain.nat : IO (Domain Nat) := pure ⟨(pure ·), (pure ·.toNat), toValue⟩
+def Domain.int : IO (Domain Int) := pure ⟨pure, pure, toValue⟩
+def Domain.bool : IO (Domain Bool) := pure ⟨(pure ·.toNat), (pure <| · != 0), toValue⟩
+
+def Domain.interned (α : Type) [ToValue α] : IO (Domain α) := do
+  let values ← IO.mkRef (#[] : Array α)
+  let index ← IO.mkRef ({} : Buckets Nat)
+  let number (a : α) : IO Int := do
+    let view := toValue a
+    let known ← values.get
+    let found := (← index.get).findSome? view.digest fun i => if known[i]?.any (view.same <| toValue ·) then some i else none
+    if let some i := found then return i
+    let count := known.size
+    index.modify (·.add view.digest count)
+    values.modify (·.push a)
+    return count
+  let value (i : Int) : IO α := do (← values.get)[i.toNat]?.getDM (throw (.userError "no such value"))
+  return { number, value, view := toValue }
+
+/-- From the numbers of its arguments to that of its result; nothing if that is not known. -/
+@[expose] def Operation := Array Int → IO (Option Int)
+
+def Domain.take (domain : Domain α) (row : Array Int) (position : Nat) (next : α → IO (Option Int)) : IO (Option Int) :=
+  domain.value (row.getD position 0) >>= next
+
+def Domain.give (domain : Domain α) (a : α) : IO (Option Int) := some <$> domain.number a
+
+def verdict : Testing.Outcome → IO (Option Int)
+  | .holds => pure (some 1)
+  | .fails => pure (some 0)
+  | .undecided => pure none
+
+/-- What Python can ask of a type. -/
+structure Kind where
+  text : Int → IO String
+  read : Value → IO (Option Int)
+
+def Domain.kind (domain : Domain α) (read : Value → Option α := fun _ => none) : Kind :=
+  { text := fun i => return (domain.view (← domain.value i)).text, read := fun value => (read value).mapM domain.number }
+
+/-- The calls to unknown functions in one evaluation. Its row gives their results in the order of asking. -/
+structure Dialogue where
+  answers : List Int := []
+  asked : List (List Int × Int) := []
+  /-- The first call that had no answer: the function's number and the arguments. -/
+  wanted : Option (List Int) := none
+  /-- For each function, a result with which to go on after that. -/
+  spare : Array Int := #[]
+
+/-- The result of a call to the unknown function `symbol`. -/
+def consult (dialogue : IO.Ref Dialogue) (symbol : Nat) (result : Domain α) (arguments : List (IO Int)) : IO α := do
+  let call := (symbol : Int) :: (← arguments.mapM id)
+  result.value <| ← dialogue.modifyGet fun d =>
+    match d.asked.lookup call, d.answers with
+    | some answer, _ => (answer, d)
+    | none, answer :: answers => (answer, { d with answers, asked := (call, answer) :: d.asked })
+    | none, [] => (d.spare.getD symbol 0, { d with wanted := d.wanted <|> call })
+
+def numbers (text : String) : List Int := (text.splitOn ",").filterMap String.toInt?
+
+/-- Answers requests until an empty line. An operation comes with the number of its arguments. -/
+def serve (dialogue : IO.Ref Dialogue) (kinds : Array Kind) (operations : Array (Nat × Operation)) : IO Unit :=
+  Testing.catchingPanics fun _ => do
+  let shown (result : Option Int) := result.elim "?" toString
+  repeat
+    let task :: subject :: fields := ((← (← IO.getStdin).getLine).dropEnd 1).toString.splitOn "\t" | break
+    let answer (field : String) : IO String := do
+      match task, kinds[subject.toNat!]?, operations[subject.toNat!]? with
+      | "text", some kind, _ => kind.text field.toInt!
+      | "read", some kind, _ => shown <$> kind.read (.ofWire field)
+      | "apply", _, some (_, operation) => shown <$> operation (numbers field).toArray
+      | "explore", _, some (arity, operation) =>
+        let row := numbers field
+        dialogue.modify fun d => { spare := d.spare, answers := row.drop arity }
+        let result ← operation row.toArray
+        return (← dialogue.get).wanted.elim (shown result) fun call => "!" ++ ",".intercalate (call.map toString)
+      | _, _, _ => dialogue.set { spare := (numbers field).toArray }; return ""
+    Job.say (← fields.mapM answer)
+    Job.flush
+
+end LeanBridge.Tables
+end

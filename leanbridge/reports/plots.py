@@ -1,0 +1,139 @@
+"""Plots of scores, for the page and for papers."""
+
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from leanbridge.tightness.results import Target, Tightness
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Panel = tuple[float, Callable[["Axes"], None]]
+"""Its height in inches, and how to draw it."""
+
+MOST_LABELS = 45
+_DARK, _LIGHT = "#1f5fae", "#9dc3f0"
+# The user's text is not TeX, and stays text in SVG.
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "leanbridge",
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+
+
+def _short(text: str, most: int) -> str:
+    printable = "".join(c if c.isprintable() else " " for c in text)
+    return printable if len(text) <= most else printable[: most - 1] + "…"
+
+
+def _allowed(target: Target, axes: "Axes") -> None:
+    from matplotlib.ticker import NullFormatter, ScalarFormatter
+
+    counts = [count for _, count in target.allowed]
+    is_labelled = len(counts) <= MOST_LABELS and max(len(text) for text, _ in target.allowed) <= 20
+    axes.stairs(
+        counts, [i - 0.5 for i in range(len(counts) + 1)], baseline=0.7, fill=True, color=_DARK
+    )
+    for level, label in ((target.bounds.candidates, "every candidate"), (1, "determined")):
+        axes.axhline(level, color="#566074", linewidth=0.8, linestyle="--")
+        axes.annotate(
+            f" {label}",
+            (1, level),
+            xycoords=("axes fraction", "data"),
+            va="center",
+            color="#566074",
+        )
+    axes.set(
+        yscale="log",
+        ylim=(0.7, 1.5 * target.bounds.candidates),
+        xlim=(-0.5, len(counts) - 0.5),
+        ylabel="allowed outputs",
+        xlabel="inputs, from small to large",
+    )
+    axes.yaxis.set_major_formatter(ScalarFormatter())
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.set_title(f"What the theorems allow for {_short(target.name, 50)}", loc="left")
+    if is_labelled:
+        axes.set_xticks(
+            range(len(counts)), [_short(text, 20) for text, _ in target.allowed], rotation=90
+        )
+
+
+def _theorems(target: Target, axes: "Axes") -> None:
+    places = range(len(target.theorems))
+    axes.barh(
+        [i - 0.2 for i in places],
+        [view.alone or 0 for view in target.theorems],
+        0.4,
+        color=_DARK,
+        label="alone",
+    )
+    axes.barh(
+        [i + 0.2 for i in places],
+        [view.lost_without or 0 for view in target.theorems],
+        0.4,
+        color=_LIGHT,
+        label="lost without it",
+    )
+    axes.set_yticks(places, [_short(view.name.rpartition(".")[2], 40) for view in target.theorems])
+    axes.set(xlim=(0, 1), ylim=(len(places) - 0.5, -0.5), xlabel="tightness")
+    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def _scores(reports: Sequence[Tightness], axes: "Axes") -> None:
+    rows = [
+        (
+            f"{_short(report.path.name, 30)}: {_short(t.name, 30)}"
+            + f" ({t.status})" * (t.tightness is None),
+            t.tightness or 0,
+        )
+        for report in reports
+        for t in report.targets
+    ]
+    axes.barh(range(len(rows)), [score for _, score in rows], 0.6, color=_DARK)
+    axes.set_yticks(range(len(rows)), [label for label, _ in rows])
+    axes.set(xlim=(0, 1), ylim=(max(len(rows), 1) - 0.5, -0.5), xlabel="tightness")
+
+
+def of_target(target: Target) -> list[Panel]:
+    panels: list[Panel] = [(3.0, partial(_allowed, target))] * bool(target.allowed)
+    return panels + [(0.8 + 0.35 * len(target.theorems), partial(_theorems, target))] * bool(
+        target.theorems
+    )
+
+
+def of_scores(reports: Sequence[Tightness]) -> list[Panel]:
+    return [(0.8 + 0.3 * sum(len(report.targets) for report in reports), partial(_scores, reports))]
+
+
+def image(panels: Sequence[Panel], format: str) -> bytes:
+    """`svg` or `png`."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    heights, output = [height for height, _ in panels], io.BytesIO()
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure((8, sum(heights)), layout="constrained")
+        for axes, (_, draw) in zip(
+            figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0],
+            panels,
+            strict=True,
+        ):
+            draw(axes)
+        figure.savefig(
+            output, format=format, dpi=200, metadata={"Date": None} if format == "svg" else {}
+        )
+    return output.getvalue()
+
+
+def inline(panels: Sequence[Panel]) -> str:
+    """An `svg` element, in which the user's text is already escaped."""
+    text = image(panels, "svg").decode() if panels else "<svg/>"
+    return text[text.index("<svg") :] * bool(panels)

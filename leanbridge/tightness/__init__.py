@@ -1,0 +1,1 @@
+"""How much a specification says about a function."""

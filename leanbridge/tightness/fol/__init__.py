@@ -1,0 +1,1 @@
+"""Scoring first-order specifications: `.fol` files, with `.model` files as implementations."""

@@ -1,0 +1,1 @@
+"""Scoring the theorems of a Lean file."""

@@ -1,0 +1,171 @@
+"""`tightness` on one Lean file."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any
+
+from leanbridge.api.building import deep_recursion
+from leanbridge.api.session import Session
+from leanbridge.derive.options import PlanOptions
+from leanbridge.errors import InputError
+from leanbridge.hunting.hunt import Hunter, Quarry
+from leanbridge.limits import DEFAULT_TEST_FUEL
+from leanbridge.mutation.variants import unresolved
+from leanbridge.testing.runner import Conditions
+from leanbridge.testing.suite import Suite
+from leanbridge.tightness.formulas import Formula, Theorem
+from leanbridge.tightness.lean.bounded import Setting
+from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program
+from leanbridge.tightness.lean.reading import Translator, Unevaluable
+from leanbridge.tightness.lean.scoring import Depth, score_target
+from leanbridge.tightness.lean.targets import find_targets
+from leanbridge.tightness.results import Target, Tightness
+
+PROGRAM_MUTANTS = 24
+PROGRAM_TESTS = 500
+PROGRAM_SIZE = 12
+
+
+@dataclass(frozen=True)
+class Question:
+    pre: str | None
+    theorems: Sequence[str]
+    bound: int | None
+    depth: Depth
+    seed: int
+    options: PlanOptions
+
+
+def tightness(session: Session, targets: Sequence[str], question: Question) -> Tightness:
+    path = session.source.path
+    names = list(dict.fromkeys(targets)) or find_targets(
+        session.extract([], mentions=True)["mentions"]
+    )
+    if not names:
+        raise InputError(
+            f"{path}: error: no theorem is about a function of yours. Name one, or a relation "
+            "between input and output, with `--target`."
+        )
+    scored = []
+    for name in names:
+        try:
+            with deep_recursion():
+                scored.append(_target(session, name, question))
+        except InputError as error:
+            if ": error: " in str(error):
+                raise
+            raise InputError(f"{path}: error: {error}") from None
+    return Tightness(path, question.depth.epsilon, tuple(scored))
+
+
+def _target(session: Session, name: str, question: Question) -> Target:
+    reply = session.extract([], specified=name, pre=question.pre, theorems=list(question.theorems))
+    for text, key in ((name, "unresolvedTarget"), (question.pre, "unresolvedPre")):
+        if text and reply[key]:
+            raise InputError(unresolved(text, reply[key]))
+    described = reply["specification"]
+    if "problem" in described:
+        raise InputError(f"`{name}` cannot be scored: {described['problem']}")
+    Suite.require(described, question.theorems)
+    program = Program(session, reply, question.options)
+    if problem := program.reading.symbol_problem(0):
+        raise InputError(f"{problem}.")
+    target = _scored(session, program, question)
+    if described["isRelation"]:
+        return replace(target, name=name)
+    if not described["statements"]:
+        return replace(target, notes=("None of the theorems is about it.",))
+    if described["hasBody"] and question.depth.views and target.status == "scored":
+        return _with_wrong_programs(
+            session, target, [statement["name"] for statement in described["statements"]], question
+        )
+    return target
+
+
+def _scored(session: Session, program: Program, question: Question) -> Target:
+    """An operation that loops or crashes takes the job with it, so all starts again without it."""
+    while True:
+        translator = Translator(
+            program.reading, program.problems.get, program.open_ended.__contains__
+        )
+        theorems = [
+            _theorem(translator, statement) for statement in program.reading.json["statements"]
+        ]
+        try:
+            conditions: list[list[Formula]] = [
+                list(map(translator.formula, u.conditions)) for u in program.reading.unknowns
+            ]
+        except Unevaluable as problem:
+            raise InputError(f"the precondition cannot be evaluated: {problem}") from None
+        session.progress("Scoring", 0, None)
+        try:
+            with closing(Evaluation(session)) as evaluation:
+                return score_target(
+                    Setting(program.reading, evaluation, conditions),
+                    theorems,
+                    question.bound,
+                    question.depth,
+                )
+        except OperationCrashed as crash:
+            if crash.operation in program.problems:
+                raise InputError(f"its values cannot be listed: {crash.reason}") from None
+            program.problems[crash.operation] = crash.reason
+
+
+def _theorem(translator: Translator, json: dict[str, Any]) -> Theorem:
+    position = json["position"] or {"line": 1, "column": 0}
+    theorem = Theorem(
+        json["name"],
+        position["line"],
+        position["column"],
+        json.get("signature", ""),
+        None,
+        json.get("problem"),
+    )
+    try:
+        return (
+            theorem
+            if theorem.problem
+            else replace(theorem, formula=translator.formula(json["formula"]))
+        )
+    except Unevaluable as problem:
+        return replace(theorem, problem=str(problem))
+
+
+def _with_wrong_programs(
+    session: Session, target: Target, about_target: Sequence[str], question: Question
+) -> Target:
+    """All theorems take part, since a mutant of a helper may break one that is about the helper."""
+    quarry = Quarry([target.name], [], PROGRAM_MUTANTS, always_mutates=True, pre=question.pre)
+    conditions = Conditions(question.seed, PROGRAM_SIZE, DEFAULT_TEST_FUEL)
+    try:
+        hunter = Hunter(
+            session,
+            quarry,
+            question.theorems,
+            conditions,
+            question.options,
+            runs=1,
+            count=PROGRAM_TESTS,
+            jobs=1,
+        )
+    except InputError:
+        return replace(
+            target, notes=("No wrong programs are shown, since its body cannot be mutated.",)
+        )
+    bugs, excluded = hunter.fates()
+    for each in excluded:
+        if each.name in about_target:
+            note = (
+                f"No wrong programs are shown, since `{each.name}` cannot judge them: "
+                f"{each.reason}."
+            )
+            return replace(target, notes=(note,))
+    survivors = tuple(bug for bug in bugs if bug.status == "survived")
+    notes = (
+        f"The wrong programs were not tested on `{each.name}`: {each.reason}."
+        for each in excluded
+        if survivors
+    )
+    return replace(target, wrong_programs=survivors, programs_tried=len(bugs), notes=tuple(notes))

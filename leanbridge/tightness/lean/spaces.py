@@ -1,0 +1,122 @@
+"""The bounded values of a Lean type, from small to large, and how many there are."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from math import prod
+
+from leanbridge.testing.values import CHARACTER, Value, number, string
+from leanbridge.tightness.lean.evaluation import Evaluation
+from leanbridge.tightness.lean.reading import Reading
+
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+
+
+@dataclass(frozen=True)
+class Limits:
+    size: int
+    """Of list cells and other constructors of recursive types that have fields, in one value."""
+    atoms: int
+    """How many numbers, characters or strings to use."""
+
+
+def integers(count: int) -> list[int]:
+    return [(n + 1) // 2 * (1 if n % 2 else -1) for n in range(count)]
+
+
+def _shares(total: int, takers: Sequence[bool]) -> Iterator[tuple[int, ...]]:
+    """The ways to share a size among the fields that have one."""
+    if not takers:
+        yield from [()] * (total == 0)
+        return
+    for own in range(total + 1) if takers[0] else [0]:
+        yield from ((own, *rest) for rest in _shares(total - own, takers[1:]))
+
+
+class Spaces:
+    def __init__(self, reading: Reading, evaluation: Evaluation) -> None:
+        self._reading, self._evaluation = reading, evaluation
+        self._count_of_size = cache(self._count)
+        self._values_of_size = cache(self._values)
+
+    def is_sized(self, sort: int) -> bool:
+        return self._reading.sorts[sort].is_sized or self._reading.sorts[sort].kind == "string"
+
+    def count(self, sort: int, limits: Limits) -> int:
+        """At most this many; nothing is listed to find that out."""
+        if self._reading.sorts[sort].kind == "string":
+            return sum(
+                min(limits.atoms, len(_LETTERS)) ** length for length in range(limits.size + 1)
+            )
+        return sum(self._count_of_size(sort, size, limits.atoms) for size in range(limits.size + 1))
+
+    def values(self, sort: int, limits: Limits) -> list[int]:
+        if self._reading.sorts[sort].kind == "string":
+            words = (
+                "".join(word)
+                for n in range(limits.size + 1)
+                for word in product(_LETTERS[: limits.atoms], repeat=n)
+            )
+            return self._evaluation.read(sort, list(map(string, words)))
+        return [
+            value
+            for size in range(limits.size + 1)
+            for value in self._values_of_size(sort, size, limits.atoms)
+        ]
+
+    def _layouts(self, sort: int, size: int) -> Iterator[tuple[int, list[tuple[int, int]]]]:
+        """Each constructor that can have this size, with the type and the size of each field."""
+        sorts = self._reading.sorts
+        for constructor in sorts[sort].constructors:
+            fields = self._reading.operations[constructor].sorts
+            left = size - (sorts[sort].is_recursive and bool(fields))
+            for sizes in (
+                _shares(left, [sorts[field].is_sized for field in fields]) if left >= 0 else ()
+            ):
+                yield constructor, list(zip(fields, sizes, strict=True))
+
+    def _count(self, sort: int, size: int, atoms: int) -> int:
+        kind = self._reading.sorts[sort].kind
+        if kind == "data":
+            return sum(
+                prod(self._count_of_size(*field, atoms) for field in fields)
+                for _, fields in self._layouts(sort, size)
+            )
+        return (
+            0
+            if size
+            else 2
+            if kind == "bool"
+            else min(atoms, len(_LETTERS))
+            if kind in ("char", "string")
+            else atoms
+        )
+
+    def _values(self, sort: int, size: int, atoms: int) -> list[int]:
+        kind, read = self._reading.sorts[sort].kind, self._evaluation.read
+        if kind == "data":
+            found: list[int] = []
+            for constructor, fields in self._layouts(sort, size):
+                rows = list(product(*(self._values_of_size(*field, atoms) for field in fields)))
+                found += (
+                    value
+                    for value in self._evaluation.apply(constructor, rows)
+                    if value is not None
+                )
+            return found
+        if size:
+            return []
+        if kind in ("nat", "bool"):
+            return list(range(atoms if kind == "nat" else 2))
+        if kind == "int":
+            return integers(atoms)
+        if kind == "ordinal":
+            return read(sort, list(map(number, range(atoms))))
+        return read(
+            sort,
+            [
+                string(c) if kind == "string" else Value(CHARACTER, str(ord(c)))
+                for c in _LETTERS[:atoms]
+            ],
+        )
