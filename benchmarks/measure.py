@@ -34,6 +34,10 @@ def run(command: Sequence[str | Path | int], environment: Mapping[str, str] | No
     return Run(_cpu(usage), usage.ru_maxrss / 1024, output)
 
 
+def verdict(is_met: bool, target: str) -> str:
+    return f"target {target} {'met' if is_met else 'MISSED'}"
+
+
 def _cpu(usage: resource.struct_rusage) -> float:
     return usage.ru_utime + usage.ru_stime
 

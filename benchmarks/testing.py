@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from benchmarks.measure import Yardstick, run
+from benchmarks.measure import Yardstick, run, verdict
 from leanbridge import LeanFile
 from leanbridge.toolchain.discovery import require_toolchain
 
@@ -26,10 +26,6 @@ UNPUBLISHED = {
     ("insertBug1", name)
     for name in ("InsertDeleteComplete", "SizeInsert", "InsertComplete", "InsertCompleteForDelete")
 }
-
-
-def verdict(is_met: bool, target: str) -> str:
-    return f"target {target} {'met' if is_met else 'MISSED'}"
 
 
 def unseen(path: Path, folder: Path) -> Path:

@@ -33,7 +33,7 @@ def _short(text: str, most: int) -> str:
 
 
 def _allowed(target: Target, axes: "Axes") -> None:
-    from matplotlib.ticker import NullFormatter, ScalarFormatter
+    from matplotlib.ticker import NullFormatter
 
     counts = [count for _, count in target.allowed]
     is_labelled = len(counts) <= MOST_LABELS and max(len(text) for text, _ in target.allowed) <= 20
@@ -56,7 +56,7 @@ def _allowed(target: Target, axes: "Axes") -> None:
         ylabel="allowed outputs",
         xlabel="inputs, from small to large",
     )
-    axes.yaxis.set_major_formatter(ScalarFormatter())
+    axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.set_title(f"What the theorems allow for {_short(target.name, 50)}", loc="left")
     if is_labelled:
