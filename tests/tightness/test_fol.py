@@ -40,6 +40,8 @@ def test_line_ends_and_a_byte_order_mark_change_nothing(tmp_path):
     clean = score_tightness(written(tmp_path, "clean.fol", text))
     saved = score_tightness(written(tmp_path, "é 1.fol", "\ufeff" + text.replace("\n", "\r\n")))
     assert saved.targets == clean.targets
+    old = score_tightness(written(tmp_path, "old.fol", text.replace("\n", "\r")))
+    assert old.targets == clean.targets
 
 
 def test_a_contradiction_names_its_axioms(tmp_path):

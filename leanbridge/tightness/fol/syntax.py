@@ -13,7 +13,7 @@ MOST_NESTING = 200
 _SHARED = r"""
 NAME: /[A-Za-z_][A-Za-z0-9_]*/
 %ignore /\s+/
-%ignore /--[^\n]*/
+%ignore /--[^\r\n]*/
 %ignore /\{-[\s\S]*?-\}/
 """
 
