@@ -25,6 +25,8 @@ structure Request where
   pre : Option String
   /-- Whether to say which functions each theorem mentions. -/
   mentions : Option Bool
+  /-- Data types to describe, by name. -/
+  types : Option (Array Json)
   deriving FromJson
 
 /-- The parts of a private name, with which another module can still refer to it. -/
@@ -51,14 +53,15 @@ def describe (request : Request) (goals : Array (Except String Goal)) (specified
   let specification ← specified.mapM fun target => obj <$> orProblem (specificationFields target pre (request.theorems.getD #[]))
   let mentions ← if request.mentions.isSome then mentionsJson else pure .null
   let outline ← outlineJson request.outline (request.theorems.getD #[])
+  let types ← (request.types.getD #[]).mapM fun name => do registerConstant (← getConstInfo (nameOfJson name))
   let entries ← entriesJson
   let hidden ← (← get).privateNames.toList.mapM privateNameJson
   return obj <| variants ++ [
-    ("specification", toJson specification), ("mentions", mentions), ("goals", .arr goals),
+    ("specification", toJson specification), ("mentions", mentions), ("goals", .arr goals), ("types", toJson types),
     ("outline", .arr outline), ("entries", .arr entries), ("private", toJson hidden)]
 
-/-- Specs mean what they would at the end of the file; the IR is what an importing module sees. -/
-def respond (request : Json) : Command.CommandElabM Json := do
+/-- Specs mean what they would at the end of the file; the IR is what an importing module sees, unless it `keepsScopes`. -/
+def respond (request : Json) (keepsScopes := false) : Command.CommandElabM Json := do
   let request : Request ← ofExcept (fromJson? request)
   let goals ← request.specs.mapM fun spec => Command.liftTermElabM <|
     tryCatchRuntimeEx (.ok <$> withOptions (maxRecDepth.set · 100000) (withTheReader Core.Context ({ · with maxRecDepth := 100000 }) (elaborateGoal spec)))
@@ -70,7 +73,7 @@ def respond (request : Json) : Command.CommandElabM Json := do
   let (specified, pre) := (← request.specified.mapM (Command.liftTermElabM <| resolveUsers ·), ← request.pre.mapM (Command.liftTermElabM <| resolveUsers ·))
   let unresolved (name : Option (Except Json Name)) := if let some (.error json) := name then json else .null
   let scopes ← Command.getScopes
-  for _ in scopes do popScope
+  unless keepsScopes do for _ in scopes do popScope
   modify fun state => { state with scopes := [{ header := "", opts := scopes.getLast!.opts }] }
   Command.liftTermElabM do
     let described ← (describe request goals (specified.bind (·.toOption)) (pre.bind (·.toOption))).run { lenient := ← lenientEnvironment } |>.run' {}

@@ -1,5 +1,6 @@
 """Fixtures for tests against real Lean and Lake. Lean is installed if the machine has none."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -44,12 +46,26 @@ class LakeProject(Folder):
 
     toolchain: Toolchain
 
+    @classmethod
+    def new(cls, root: Path, toolchain: Toolchain, kind: str = "toml", extra: str = ""):
+        """`extra` is added to its lakefile, after the library."""
+        project = cls(root, toolchain)
+        project.write(f"lakefile.{kind}", LAKEFILES[kind] + extra)
+        project.write("lean-toolchain", f"leanprover/lean4:v{toolchain.version}\n")
+        project.write("Demo.lean", "")
+        return project
+
+    def environment(self) -> dict[str, str]:
+        """With Lean and the `leanbridge` program on PATH."""
+        found = self.toolchain.environment()
+        return found | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{found['PATH']}"}
+
     def lake(self, *arguments: str) -> str:
         """Run Lake, which has to succeed, and return all that it printed."""
         result = subprocess.run(
             [self.toolchain.program("lake"), *arguments],
             cwd=self.root,
-            env=self.toolchain.environment(),
+            env=self.environment(),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -72,16 +88,7 @@ def folder(tmp_path: Path) -> Folder:
 
 @pytest.fixture
 def make_lake_project(tmp_path: Path, toolchain: Toolchain) -> Callable[..., LakeProject]:
-    """Makes a fresh project; `extra` is added to its lakefile, after the library."""
-
-    def make(kind: str = "toml", extra: str = "") -> LakeProject:
-        project = LakeProject(tmp_path / "demo", toolchain)
-        project.write(f"lakefile.{kind}", LAKEFILES[kind] + extra)
-        project.write("lean-toolchain", f"leanprover/lean4:v{toolchain.version}\n")
-        project.write("Demo.lean", "")
-        return project
-
-    return make
+    return partial(LakeProject.new, tmp_path / "demo", toolchain)
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import LeanBridgeExtract.Terms
 namespace LeanBridge.Extract
 open Lean Meta
 
-/-- Who wrote an instance: Lean or the runtime, an earlier `derive`, or the user. -/
+/-- Who wrote an instance: Lean, the runtime or Plausible, an earlier `derive`, or the user. -/
 def author (inst : Expr) : MetaM String := do
   let env ← getEnv
   let names ← inst.getUsedConstants.filterM fun name => isInstance name
   let written := names.map privateToUserName |>.filter fun name =>
-    !isFromLeanItself env name && name.getRoot != `LeanBridge
+    !isFromLeanItself env name && ![`LeanBridge, `Plausible].contains name.getRoot
   if written.isEmpty then return "library"
   return if written.all (·.getRoot == `Derived) then "derived" else "user"
 
@@ -23,6 +23,7 @@ def instanceAuthor? (goal : Expr) : ExtractM (Option String) := do
 def hasOwnProducer (type : Expr) : MetaM Bool :=
   [`LeanBridge.Arbitrary, `LeanBridge.Enum].anyM fun cls => do
     let .some inst ← (try trySynthInstance (.app (.const cls []) type) catch _ => pure .none) | return false
+    let inst := if inst.isAppOf `LeanBridge.Plausible.oursFromTheirs then inst.appArg! else inst
     let some head := inst.getAppFn.constName? | return false
     return (← author (.const head [])) == "user"
 

@@ -35,14 +35,9 @@ def withRefSetTo (ref : IO.Ref α) (value : α) (action : IO β) : IO β := do
   let saved ← ref.swap value
   try action finally ref.set saved
 
-/--
-Elaborates the commands of `input` from `parser` on, and returns the last state and all messages.
-Linters, and the info trees that they read, cost time and are left out unless `lint` is set.
--/
-def elaborateCommands (input : Parser.InputContext) (parser : Parser.ModuleParserState)
-    (start : Command.State) (lint : Bool) : IO (Command.State × MessageLog) := do
-  withRefSetTo Command.lintersRef (← if lint then Command.lintersRef.get else pure #[]) do
-  withRefSetTo Command.moduleLintersRef (← if lint then Command.moduleLintersRef.get else pure #[]) do
+/-- Elaborates the commands of `input` from `parser` on, and returns the last state and all messages. -/
+def runCommands (elaborate : Syntax → Array Syntax → Command.CommandElabM Unit) (input : Parser.InputContext)
+    (parser : Parser.ModuleParserState) (start : Command.State) (lint : Bool) : IO (Command.State × MessageLog) := do
   let state ← IO.mkRef { start with infoState.enabled := lint }
   let mut parser := parser
   let mut log := MessageLog.empty
@@ -55,7 +50,7 @@ def elaborateCommands (input : Parser.InputContext) (parser : Parser.ModuleParse
       Parser.parseCommand input { env, options := opts, currNamespace, openDecls } parser {}
     parser := next
     discard <| IO.FS.withIsolatedStreams <| EIO.toBaseIO <|
-      withLogging (Command.elabCommandTopLevel command commands) context state
+      withLogging (elaborate command commands) context state
     let (messages, tasks) ← state.modifyGet fun s =>
       ((s.messages, s.snapshotTasks), { s with messages := {}, snapshotTasks := #[], traceState := {} })
     log := log ++ parseLog ++ messages
@@ -65,6 +60,13 @@ def elaborateCommands (input : Parser.InputContext) (parser : Parser.ModuleParse
     if lint then commands := commands.push command
     if Parser.isTerminalCommand command then break
   return (← state.get, log)
+
+/-- Linters, and the info trees that they read, cost time and are left out unless `lint` is set. -/
+def elaborateCommands (input : Parser.InputContext) (parser : Parser.ModuleParserState)
+    (start : Command.State) (lint : Bool) : IO (Command.State × MessageLog) := do
+  withRefSetTo Command.lintersRef (← if lint then Command.lintersRef.get else pure #[]) do
+  withRefSetTo Command.moduleLintersRef (← if lint then Command.moduleLintersRef.get else pure #[]) do
+  runCommands (Command.elabCommandTopLevel · ·) input parser start lint
 
 /-- Runs `action` with Lean's code generator switched off. The kernel still checks everything. -/
 def withoutCodeGeneration (action : IO α) : IO α :=

@@ -33,6 +33,8 @@ structure File where
   provider? : Option Name
   /-- That runtime is the one that was built along with this worker. -/
   hasOurRuntime : Bool
+  /-- It is being elaborated by this process, whose other threads must not be disturbed. -/
+  isInEditor := false
   options : Options
   state : Command.State
 

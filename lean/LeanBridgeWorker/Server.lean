@@ -7,8 +7,7 @@ import Lean.Compiler.InitAttr
 /-!
 The worker's protocol: one JSON request on a line, answered by `replyMark` and one JSON value on a
 line. Whatever comes before the mark is a job's output, and a job reads further lines as its input.
-Both pipes are apart from the standard
-streams, which belong to the user's `#eval`.
+Both pipes are apart from the standard streams, which belong to the user's `#eval`.
 -/
 
 namespace LeanBridge.Worker
@@ -81,7 +80,7 @@ def answerElaborate (request : Json) : ServerM Json := do
   let file ← loadedFile
   let base := (← get).base?.getD file.state
   let mut env := base.env
-  for extension in ← scopedEnvExtensionsRef.get do
+  for extension in ← if file.isInEditor then pure #[] else scopedEnvExtensionsRef.get do
     -- Popping the last scope does nothing, so it is harmless if the extractor popped some.
     env := (max base.scopes.length file.state.scopes.length).repeat extension.popScope env
   let mode : String ← field request "mode"
@@ -90,7 +89,9 @@ def answerElaborate (request : Json) : ServerM Json := do
     nextMacroScope := base.nextMacroScope, ngen := base.ngen, auxDeclNGen := base.auxDeclNGen }
   let input := Parser.mkInputContext (← field request "text") "<generated>"
   let action := elaborateCommands input {} start (lint := false)
-  let (state, log) ← if ← field (α := Bool) request "compile" then action else withoutCodeGeneration action
+  let (state, log) ←
+    if file.isInEditor then runCommands (fun command _ => Command.elabCommand command) input {} start false
+    else if ← field (α := Bool) request "compile" then action else withoutCodeGeneration action
   if mode == "replace" || mode == "extend" && !log.hasErrors then modify ({ · with jobs? := state })
   diagnosticsReply log
 
@@ -134,9 +135,8 @@ def answerEmit (request : Json) : ServerM Json := do
   | .ok code => return .mkObj [("code", code), ("linksRuntime", linksRuntime)]
   | .error reason => return .mkObj [("impossible", reason)]
 
-def answer (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) (line : String) :
+def answer (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) (request : Json) :
     ServerM Json := do
-  let request ← IO.ofExcept (Json.parse line)
   match ← field (α := String) request "op" with
   | "load" => answerLoad request
   | "spell" => return .mkObj [("name", ← importName (← field request "name"))]
@@ -148,21 +148,31 @@ def answer (respond : Json → Command.CommandElabM Json) (requests replies : IO
   | "emit" => answerEmit request
   | other => throw (.userError s!"unknown request `{other}`")
 
-/-- Answers requests until their pipe closes. The arguments are the paths of the two pipes. -/
+/-- Answers requests until their pipe closes, or one of them is `done`, which it gives. -/
+def answerAll (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) : ServerM (Option Json) := do
+  repeat
+    let line ← requests.getLine
+    if line.isEmpty then break
+    let request := Json.parse line
+    if let .ok outcome := request.bind (·.getObjVal? "done") then return outcome
+    let reply ← try answer respond requests replies (← IO.ofExcept request)
+      catch error => pure (.mkObj [("failure", toString error)])
+    replies.putStr (replyMark ++ reply.compress ++ "\n")
+    replies.flush
+  return none
+
+/-- The worker's life. The arguments are the paths of the two pipes. -/
 public def serve (respond : Json → Command.CommandElabM Json) (arguments : List String) :
     IO UInt32 := do
   let [requestPath, replyPath] := arguments
     | IO.eprintln "This program is started by leanbridge."; return 2
-  let requests ← IO.FS.Handle.mk requestPath .read
-  let replies ← IO.FS.Handle.mk replyPath .append
-  StateRefT'.run' (s := ({} : Session)) do
-    repeat
-      let line ← requests.getLine
-      if line.isEmpty then break
-      let reply ← try answer respond requests replies line
-        catch error => pure (.mkObj [("failure", toString error)])
-      replies.putStr (replyMark ++ reply.compress ++ "\n")
-      replies.flush
+  discard <| (answerAll respond (← IO.FS.Handle.mk requestPath .read) (← IO.FS.Handle.mk replyPath .append)).run {}
   return 0
+
+/-- Stands in for the worker of a file in the editor. Gives the tool's outcome, and what it last elaborated. -/
+public def assist (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) (file : File) :
+    IO (Option (Json × Environment)) := do
+  let (outcome, session) ← (answerAll respond requests replies).run { file? := file }
+  return outcome.map (·, (session.jobs?.getD file.state).env)
 
 end LeanBridge.Worker

@@ -45,20 +45,23 @@ def split_kind(spec: str) -> tuple[Kind | None, str]:
     return (cast(Kind, word), rest[0]) if rest and word in get_args(Kind) else (None, spec)
 
 
+def open_specs(request: Request) -> list[dict[str, object]]:
+    return [
+        {"text": text, "arguments": None, "produces": kind != "checker"}
+        for kind, text in map(split_kind, request.specs)
+    ]
+
+
 def make_module(
     session: Session, request: Request, new: Collection[str] = (), *, explain: bool
 ) -> Made:
     """`new` holds those of the request's specs that the module does not record yet."""
-    specs = [
-        {"text": text, "arguments": None, "produces": kind != "checker"}
-        for kind, text in map(split_kind, request.specs)
-    ]
-    reply = session.extract(specs, ["relation"] if request.natural else [])
+    reply = session.extract(open_specs(request), ["relation"] if request.natural else [])
     loaded = session.load()
 
     def attempt(emitter: Emitter) -> tuple[Made, Listing, list[Diagnostic]]:
         session.progress("Planning", 0, None)
-        units, made, targets = _select(session, emitter, request)
+        units, made, targets = select(session, emitter, request)
         refuse_unknown_weights(emitter, request.options)
         private_names = emitter.extract.private_names
         imports, listing = module(
@@ -124,7 +127,7 @@ def _relation_name(extract: Extract, id: int) -> str | None:
     return next(filter(None, (_relation_name(extract, atom.relation) for atom in atoms)), None)
 
 
-def _select(
+def select(
     session: Session, emitter: Emitter, request: Request
 ) -> tuple[dict[Key, Unit], Made, list[Target]]:
     """The declarations for every wish that can be met, and what became of each."""

@@ -13,11 +13,17 @@ MAX_TEXT_CHARACTERS = 1_000_000
 
 
 class Session:
-    def __init__(self, source: Source, time_limit: float | None, progress: Progress | None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        time_limit: float | None,
+        progress: Progress | None,
+        worker: Worker | None = None,
+    ) -> None:
         self.source = source
         self.time_limit = time_limit
         self.progress: Progress = progress or (lambda *_: None)
-        self._worker: Worker | None = None
+        self._worker = worker
 
     @property
     def worker(self) -> Worker:

@@ -42,14 +42,20 @@ class Lake:
         self._path = path
         self._group: ProcessGroup | None = None
         self._setup: subprocess.Popen[bytes] | None = None
+        # The build hook gives Lake's answers, since a second Lake must not build alongside it.
+        self._given_setup = os.environ.get("LEANBRIDGE_SETUP", "")
 
-    def start_setup(self) -> subprocess.Popen[bytes]:
+    def start_setup(self) -> None:
         """Start building the file's imports, without waiting."""
-        self._setup = self._setup or self._start("setup-file", str(self._path))
-        return self._setup
+        if not (self._setup or self._given_setup):
+            self._setup = self._start("setup-file", str(self._path))
 
     def setup(self, deadline: Deadline) -> Setup:
-        output = self._output(self.start_setup(), deadline)
+        self.start_setup()
+        if self._setup:
+            output = self._output(self._setup, deadline)
+        else:
+            output = Path(self._given_setup).read_text(encoding="utf-8")
         try:
             # A lakefile may print too.
             setup: Setup = json.loads(output.strip().rpartition("\n")[2])
@@ -66,7 +72,8 @@ class Lake:
         key = digest(self._toolchain.identity, configuration_key(self._root), *inherited)
         record = cache_directory() / "projects" / f"{key}.txt"
         try:
-            text = record.read_text(encoding="utf-8")
+            given = (f"{name}={os.environ.get(name, '')}" for name in names)
+            text = "\n".join(given) if self._given_setup else record.read_text(encoding="utf-8")
         except (OSError, ValueError):
             lines = self._output(self._start("env"), deadline).split("\n")
             text = "\n".join(line for line in lines if line.partition("=")[0] in names)
@@ -87,6 +94,12 @@ class Lake:
         """Whether a module of this name, which need not exist, belongs to a library."""
         _, log = finish(self._start("query", f"+{escape(module)}:lean"), deadline)
         return "unknown module" not in log
+
+    def run(self, *arguments: str) -> None:
+        process = self._start(*arguments)
+        _, log = finish(process)
+        if process.returncode != 0:
+            raise InputError(f"`lake {arguments[0]}` failed in {self._root}:\n{log.strip()}")
 
     def close(self) -> None:
         if self._group:

@@ -8,7 +8,7 @@ from typing import Any
 
 from leanbridge.bridge.pipes import Pipes
 from leanbridge.bridge.tuning import tuning
-from leanbridge.errors import InputError, InternalError
+from leanbridge.errors import InputError, InternalError, JobCrashed
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.processes import Deadline, ProcessGroup
 
@@ -67,14 +67,17 @@ class LeanProcess:
         line = self._pipes.line(deadline, patience)
         if line is None:
             if self._pipes.ended:
-                self._group.close()
-                raise self._pipes.crash(self._process, deadline.activity)
+                raise self._ended(deadline.activity)
             return None
         output, mark, reply = line.partition(_REPLY_MARK)
         if not mark:
             return line
         self._asked, self._reply = False, reply
         return output or None
+
+    def _ended(self, activity: str) -> JobCrashed:
+        self._group.close()
+        return self._pipes.crash(self._process, activity)
 
     def receive(self, deadline: Deadline) -> Message:
         try:

@@ -9,10 +9,10 @@ from typing import NoReturn
 
 import click
 
-from leanbridge.cli import relations, scores, theorems
+from leanbridge.cli import editor, projects, relations, scores, theorems
 from leanbridge.cli.group import leanbridge
 
-__all__ = ["main", "relations", "scores", "theorems"]
+__all__ = ["editor", "main", "projects", "relations", "scores", "theorems"]
 
 INTERRUPTED = 130
 

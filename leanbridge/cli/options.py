@@ -98,7 +98,7 @@ def common(command: Command) -> Command:
 
 def testing(command: Command) -> Command:
     return _all(
-        click.argument("files", nargs=-1, required=True, type=FILE),
+        click.argument("files", nargs=-1, type=FILE),
         click.option(
             "--theorem",
             "theorems",

@@ -7,11 +7,12 @@ import click
 
 from leanbridge.cli.group import CANNOT_BE_DONE, FINDING, leanbridge, opened
 from leanbridge.cli.options import FILE, NATURAL, common, fuel, plan_options, producing
+from leanbridge.cli.watching import watchable
 from leanbridge.limits import DEFAULT_COUNT, DEFAULT_SIZE
 
 
 @leanbridge.command()
-@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.argument("files", nargs=-1, type=FILE)
 @click.option(
     "--spec",
     "specs",
@@ -28,26 +29,24 @@ from leanbridge.limits import DEFAULT_COUNT, DEFAULT_SIZE
     "--only-needed", is_flag=True, help="Give data types only the instances that the specs need."
 )
 @common
-def derive(
-    files: tuple[Path, ...],
-    specs: tuple[str, ...],
-    check: bool,
-    explain: bool,
-    reset: bool,
-    **options: Any,
-) -> int:
+@watchable
+def derive(files: tuple[Path, ...], check: bool, explain: bool, reset: bool, **options: Any) -> int:
     """Write FILE's derived module: Foo.lean gives Foo/Derived.lean."""
     from leanbridge.cli import output
+    from leanbridge.cli.configured import chosen_files, options_for
     from leanbridge.errors import InputError, TimeLimitError
 
     output.prepare(options)
     results, status = [], 0
-    for path in files:
+    for path in chosen_files(files):
         try:
-            with opened(path, options["time"]) as file:
-                chosen = plan_options(options, None if reset else file.recorded_options())
+            own = options_for(path)
+            with opened(path, own["time"]) as file:
+                chosen = plan_options(own, None if reset else file.recorded_options())
                 results.append(
-                    file.derive(specs, check=check, explain=explain, reset=reset, options=chosen)
+                    file.derive(
+                        own["specs"], check=check, explain=explain, reset=reset, options=chosen
+                    )
                 )
         except (InputError, TimeLimitError) as error:
             status = output.report_error(error)

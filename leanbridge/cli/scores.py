@@ -1,19 +1,23 @@
 """The command about specifications: `tightness`, also known as `analyze` and `compare`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from leanbridge.cli.group import FINDING, leanbridge
 from leanbridge.cli.options import FILE, POSITIVE, plan_options, planning, reporting, waiting
+from leanbridge.cli.watching import watchable
 from leanbridge.limits import DEFAULT_EPSILON
+
+if TYPE_CHECKING:
+    from leanbridge.tightness.results import Tightness
 
 _SHARE = click.FloatRange(0, 1)
 
 
 @leanbridge.command()
-@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.argument("files", nargs=-1, type=FILE)
 @click.option(
     "--target",
     "targets",
@@ -69,31 +73,34 @@ _SHARE = click.FloatRange(0, 1)
 @planning
 @waiting
 @reporting("html", "svg", "png")
-def tightness(files: tuple[Path, ...], least: float | None, **options: Any) -> int:
+@watchable
+def tightness(files: tuple[Path, ...], **options: Any) -> int:
     """Score how much a Lean or .fol specification says, and show what it leaves open."""
     from leanbridge.api.scoring import score_tightness
     from leanbridge.cli import output
+    from leanbridge.cli.configured import chosen_files, options_for
     from leanbridge.cli.progress import progress_display
     from leanbridge.errors import InputError, TimeLimitError
 
     output.prepare(options, "html", "svg", "png")
     if options["format"] == "png" and options["out"] is None:
         raise InputError("a PNG needs `--out`.")
-    chosen = {
-        name: options[name]
-        for name in ("targets", "pre", "theorems", "bound", "epsilon", "full", "implementations")
-    }
-    reports, status = [], 0
-    for path in files:
+    names = ("targets", "pre", "theorems", "bound", "epsilon", "full", "implementations")
+    paths, reports, shortfalls, status = chosen_files(files), [], [], 0
+    for path in paths:
         try:
+            own = options_for(path)
             with progress_display() as progress:
-                how = {
-                    "seed": options["seed"] or 0,
-                    "options": plan_options(options),
-                    "time_limit": options["time"],
-                    "progress": progress,
-                }
-                reports.append(score_tightness(path, **chosen, **how))
+                report = score_tightness(
+                    path,
+                    **{name: own[name] for name in names},
+                    seed=own["seed"] or 0,
+                    options=plan_options(own),
+                    time_limit=own["time"],
+                    progress=progress,
+                )
+            reports.append(report)
+            shortfalls += _shortfalls(report, own["least"])
         except (InputError, TimeLimitError) as error:
             status = output.report_error(error)
     from leanbridge.reports import plots, scores
@@ -105,7 +112,7 @@ def tightness(files: tuple[Path, ...], least: float | None, **options: Any) -> i
         )
         makers = {
             "text": lambda: output.as_text(scores.lines(reports)),
-            "json": lambda: output.as_json(scores.document(reports, len(files) > 1)),
+            "json": lambda: output.as_json(scores.document(reports, len(paths) > 1)),
             "html": lambda: scores.page(reports),
         }
         output.write(
@@ -114,20 +121,19 @@ def tightness(files: tuple[Path, ...], least: float | None, **options: Any) -> i
             else plots.image(panels, options["format"]),
             options["out"],
         )
-    low = [
-        t
-        for t in targets
-        if least is not None and not (t.tightness is not None and t.tightness >= least)
+    for shortfall in shortfalls:
+        output.note(shortfall)
+    return status or FINDING * bool(shortfalls or any(t.status == "contradictory" for t in targets))
+
+
+def _shortfalls(report: "Tightness", least: float | None) -> list[str]:
+    return [
+        f"The score of {target.name} is "
+        f"{'not known to reach' if target.tightness is None or target.is_lower_bound else 'below'} "
+        f"--min {least:g}."
+        for target in report.targets
+        if least is not None and (target.tightness is None or target.tightness < least)
     ]
-    for target in low:
-        output.note(
-            f"The score of {target.name} is not known to reach --min {least:g}."
-            if target.tightness is None
-            else f"The score of {target.name} is below --min {least:g}."
-        )
-    return status or FINDING * bool(
-        low or any(target.status == "contradictory" for target in targets)
-    )
 
 
 leanbridge.add_command(tightness, "analyze")

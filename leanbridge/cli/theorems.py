@@ -16,6 +16,7 @@ from leanbridge.cli.options import (
     testing,
     waiting,
 )
+from leanbridge.cli.watching import watchable
 from leanbridge.limits import (
     DEFAULT_MUTANTS,
     DEFAULT_RUNS,
@@ -56,6 +57,7 @@ def _shared(options: dict[str, Any]) -> dict[str, Any]:
 )
 @click.option("--junit", type=FILE, metavar="PATH", help="Write JUnit XML here as well.")
 @reporting("junit")
+@watchable
 def test(
     files: tuple[Path, ...],
     theorems: tuple[str, ...],
@@ -67,6 +69,7 @@ def test(
     from leanbridge.api.file import fresh_seed
     from leanbridge.api.folders import lean_files
     from leanbridge.cli import output, progress
+    from leanbridge.cli.configured import chosen_files, options_for
     from leanbridge.errors import InputError, JobCrashed, TimeLimitError, UnknownTheorem
     from leanbridge.reports import theorems as report
 
@@ -74,7 +77,11 @@ def test(
     output.prepare({"out": junit, "format": "junit"})
     seed = fresh_seed() if options["seed"] is None else options["seed"]
     is_live = options["format"] == "text" and options["out"] is None
-    paths, results, errors = lean_files(files), list["TheoremResult"](), dict[str, str]()
+    paths, results, errors = (
+        lean_files(chosen_files(files)),
+        list["TheoremResult"](),
+        dict[str, str](),
+    )
 
     def text_of(result: "TheoremResult") -> str:
         return output.as_text(report.lines(result, refutations=refutations))
@@ -85,11 +92,12 @@ def test(
 
     for path in paths:
         try:
+            own = options_for(path)
             with opened(path, DEFAULT_SECONDS) as file:
                 tested = file.test(
-                    theorems, count=options["count"], seconds=options["time"], seed=seed,
+                    own["theorems"], count=own["count"], seconds=own["time"], seed=seed,
                     use_saved=options["seed"] is None, missing_ok=len(paths) > 1,
-                    report=show if is_live else None, **_shared(options),
+                    report=show if is_live else None, **_shared(own),
                 )  # fmt: skip
         except (InputError, TimeLimitError, JobCrashed) as error:
             output.report_error(error)
@@ -128,7 +136,6 @@ def test(
     "--target",
     "targets",
     multiple=True,
-    required=True,
     metavar="NAME",
     help="A function to put faults in; may be repeated.",
 )
@@ -169,28 +176,25 @@ def test(
 )
 @waiting
 @reporting("html", "csv")
-def hunt(
-    files: tuple[Path, ...],
-    targets: tuple[str, ...],
-    variants: tuple[str, ...],
-    decimal_comma: bool,
-    **options: Any,
-) -> int:
+@watchable
+def hunt(files: tuple[Path, ...], decimal_comma: bool, **options: Any) -> int:
     """Measure which theorems catch which faulty versions of a function, and how soon."""
     from leanbridge.api.file import fresh_seed
     from leanbridge.api.folders import lean_files
     from leanbridge.cli import output
+    from leanbridge.cli.configured import chosen_files, options_for
     from leanbridge.errors import InputError, TimeLimitError
     from leanbridge.reports import hunts as report
 
     output.prepare(options, "html", "csv")
     seed = fresh_seed() if options["seed"] is None else options["seed"]
-    chosen = {name: options[name] for name in ("theorems", "mutate", "mutants", "runs", "count")}
+    names = ("targets", "variants", "theorems", "mutate", "mutants", "runs", "count")
     hunts, status = [], 0
-    for path in lean_files(files):
+    for path in lean_files(chosen_files(files)):
         try:
-            with opened(path, options["time"]) as file:
-                hunts.append(file.hunt(targets, variants, seed=seed, **chosen, **_shared(options)))
+            own = options_for(path)
+            with opened(path, own["time"]) as file:
+                hunts.append(file.hunt(seed=seed, **{n: own[n] for n in names}, **_shared(own)))
         except (InputError, TimeLimitError) as error:
             status = output.report_error(error)
     if hunts:

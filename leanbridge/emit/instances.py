@@ -107,6 +107,9 @@ def data_instances(emitter: Emitter, relation: Relation) -> list[Unit]:
         and not types.has(cls, id)
         and types.supports(cls, types.whole(id))
     ]
-    for key in wanted:
-        emitter.use(Unit(key), key, None)
-    return [emitter.units[key] for key in wanted]
+    return [data_instance(emitter, *key) for key in wanted]
+
+
+def data_instance(emitter: Emitter, cls: str, type_id: int) -> Unit:
+    emitter.use(Unit((cls, type_id)), (cls, type_id), None)
+    return emitter.units[cls, type_id]

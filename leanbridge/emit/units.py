@@ -70,7 +70,7 @@ def assemble(
     visibility: str | None,
     known: Collection[Key] = (),
 ) -> Listing:
-    """`visibility` is `module`, `plain`, or None for commands that stand in the user's own file.
+    """`visibility` is `module` or `plain`; or in the user's own file None, or `scoped` instances.
 
     The `known` units have been elaborated already, and are left out.
     """
@@ -125,8 +125,8 @@ def _is_private(unit: Unit, private: set[Key]) -> bool:
 
 
 def _modifiers(unit: Unit, private: set[Key], visibility: str | None) -> str:
-    if visibility is None:
-        return ""
+    if visibility in (None, "scoped"):
+        return "scoped " * (visibility is not None and unit.keyword.startswith("instance"))
     if unit.key in private:
         return "private "
     can_expose = not unit.body.is_private and private.isdisjoint(unit.dependencies)

@@ -139,12 +139,15 @@ def _colour(target: Target) -> str:
     )
 
 
-def _target_lines(target: Target, epsilon: float) -> Iterator[str]:
+def _target_lines(target: Target, epsilon: float, place: str) -> Iterator[str]:
     if found := witness(target):
-        yield style(without(target.name.rpartition(".")[0], found), bold=True)
+        yield f"{place}warning: " * bool(place) + style(
+            without(target.name.rpartition(".")[0], found), bold=True
+        )
     if target.witness and target.witness.interpretation:
         yield f"  when {', '.join(target.witness.interpretation)}"
-    yield f"{target.name}: {style(headline(target), _colour(target), bold=True)}"
+    fault = f"{place}error: " * (bool(place) and target.status == "contradictory")
+    yield f"{fault}{target.name}: {style(headline(target), _colour(target), bold=True)}"
     yield from (f"  {line}" for line in remarks(target))
     yield f"  Bounds: {bounds(target)}."
     for bug in target.wrong_programs[:MOST_LISTED]:
@@ -200,7 +203,8 @@ def changes(reports: Sequence[Tightness]) -> Iterator[tuple[Tightness, Target, f
                 last[target.name] = last[only] = target.tightness
 
 
-def lines(reports: Sequence[Tightness]) -> Iterator[str]:
+def lines(reports: Sequence[Tightness], *, is_placed: bool = True) -> Iterator[str]:
+    """A finding is headed as Lean's own messages are, if it `is_placed`."""
     for report in reports:
         yield from [style(str(report.path), underline=True)] * (len(reports) > 1)
         yield from ["It declares nothing to score."] * (not report.targets)
@@ -208,7 +212,9 @@ def lines(reports: Sequence[Tightness]) -> Iterator[str]:
             yield from [""] * bool(index)
             yield from (
                 without(target.name.rpartition(".")[0], line)
-                for line in _target_lines(target, report.epsilon)
+                for line in _target_lines(
+                    target, report.epsilon, f"{report.path}:{target.line}:0: " * is_placed
+                )
             )
         yield from [""] * (len(reports) > 1)
     rows = [

@@ -34,7 +34,7 @@ def without(namespace: str, text: str) -> str:
     return re.sub(rf"""("(?:\\.|[^"\\])*")|(?<![\w.»]){re.escape(namespace)}\.""", r"\1", text)
 
 
-def _headline(result: TheoremResult) -> str:
+def headline(result: TheoremResult) -> str:
     if result.verdict == "falsified":
         return (
             "by a saved counterexample"
@@ -58,7 +58,7 @@ def _incident(incident: Incident) -> str:
     return f"{what} {where}: {incident.message}"
 
 
-def _details(result: TheoremResult) -> Iterator[str]:
+def details(result: TheoremResult) -> Iterator[str]:
     if result.reason:
         yield result.reason
     yield from (
@@ -94,10 +94,10 @@ def lines(result: TheoremResult, *, refutations: bool = False) -> Iterator[str]:
     verdict = style(result.verdict, colour, bold=True)
     yield (
         f"{result.path}:{result.line}:{result.column}: {severity}: {result.name}: {verdict} "
-        f"{_headline(result)}"
+        f"{headline(result)}"
     ).rstrip()
     namespace = result.name.rpartition(".")[0]
-    yield from (f"  {without(namespace, line)}" for line in _details(result))
+    yield from (f"  {without(namespace, line)}" for line in details(result))
     if result.refutation and refutations:
         yield from (f"    {line}" for line in result.refutation.splitlines())
 
@@ -153,8 +153,8 @@ def junit(results: Sequence[TheoremResult], seed: int, errors: Mapping[str, str]
                 case, tag, {} if tag == "system-out" else {"message": message}
             ).text = "\n".join(
                 [
-                    f"{result.verdict} {_headline(result)}",
-                    *_details(result),
+                    f"{result.verdict} {headline(result)}",
+                    *details(result),
                     result.refutation or "",
                 ]
             ).strip()

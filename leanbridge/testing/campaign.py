@@ -29,6 +29,7 @@ class Settings:
     uses_saved: bool
     missing_ok: bool
     options: PlanOptions
+    saves: bool = True
 
 
 class Campaign:
@@ -171,7 +172,8 @@ class Campaign:
                 "says otherwise. "
                 "Some `implemented_by`, `extern` or `csimp` does not match its definition.",
             )
-        self._store.save(subject, smallest, conditions, index)
+        if self._settings.saves:
+            self._store.save(subject, smallest, conditions, index)
         observed = tuple(map(Observed, subject.observed, smallest.observed))
         return replace(
             result,

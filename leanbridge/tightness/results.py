@@ -79,6 +79,8 @@ class Target:
     name: str
     status: Status
     bounds: Bounds
+    line: int = 1
+    """Of its first theorem."""
     tightness: float | None = None
     interval: tuple[float, float] | None = None
     """A 95% interval for a sampled score, or the certain limits of an unknown one."""

@@ -33,6 +33,15 @@ def lean_directory() -> Path:
     return package / "_lean" if (package / "_lean").is_dir() else checkout
 
 
+def package_files() -> dict[str, str]:
+    """The Lake package, by the path of each file within it."""
+    directory = lean_directory()
+    lakefile = "_lakefile.lean" if directory.name == "_lean" else "lakefile.lean"
+    paths = {f"lean/{p.relative_to(directory)}": p for p in sorted(directory.rglob("*.lean"))}
+    paths["lakefile.lean"] = directory.with_name(lakefile)
+    return {name: path.read_text(encoding="utf-8") for name, path in paths.items()}
+
+
 def _imported_by(line: str) -> str | None:
     """Our own files keep each import on a line of its own, at the margin."""
     if not line.startswith(("import ", "public ", "meta ")):

@@ -35,13 +35,13 @@ def test_a_mutant_of_a_helper_must_pass_the_theorems_about_the_helper(targets):
     text = """
 def step (n : Nat) : Nat := n + 1
 def twice (n : Nat) : Nat := step (step n)
-theorem twice_ge (n : Nat) : n ≤ twice n := sorry
+theorem twice_ge (n : Nat) : n ≤ twice n + 1 := sorry
 """
     exact = "theorem step_eq (n : Nat) : step n = n + 1 := sorry"
 
     def changed_helpers(text):
         wrong = targets(text, "twice", full=True)[0].wrong_programs
-        return [bug for bug in wrong if "-fun n => n + 1" in bug.diff]
+        return [bug for bug in wrong if "step" not in bug.diff]
 
     assert changed_helpers(text)
     assert not changed_helpers(text + exact)

@@ -73,6 +73,7 @@ def tightness(
                 Bounds(
                     n, len(s.cells), len(s.candidates), f"{n} element{'s' * (n > 1)} in each sort"
                 ),
+                next((axiom.line for axiom in theory.axioms), 1),
             )
             for s in (world.symbols[number] for number in numbers)
         ]

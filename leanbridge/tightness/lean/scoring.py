@@ -219,6 +219,7 @@ def _described(
         symbol.name,
         "scored",
         Bounds(world.n, len(symbol.cells), len(symbol.candidates), world.description(), rechecked),
+        line=next((theorem.line for theorem in theorems), 1),
         precondition=unknown.precondition or None,
         unevaluated=tuple(Remark(t.name, t.problem) for t in theorems if t.problem),
         approximate=tuple(t.name for t in evaluated if t.formula and guesses_a_range(t.formula)),

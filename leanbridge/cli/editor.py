@@ -1,0 +1,11 @@
+"""The command that the editor commands start."""
+
+from leanbridge.cli.group import leanbridge
+
+
+@leanbridge.command(hidden=True)
+def editor() -> None:
+    """Do one task for the Lean process on standard input and output."""
+    from leanbridge.editor.serving import serve
+
+    serve()

@@ -1,0 +1,88 @@
+"""Instances for the file in the editor, and their plan in the form that the user has asked for."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from leanbridge.api.building import build
+from leanbridge.api.generated import Request
+from leanbridge.api.module import Made, open_specs, select
+from leanbridge.api.results import Skipped
+from leanbridge.derive.datatypes import ARBITRARY, ENUM
+from leanbridge.derive.plan import Density, Underivable
+from leanbridge.editor.task import Outcome, Remark, Task
+from leanbridge.emit.emitter import Emitter
+from leanbridge.emit.explain import explanation
+from leanbridge.emit.instances import data_instance
+from leanbridge.emit.module import commands
+from leanbridge.emit.units import Key, Listing, Unit
+from leanbridge.errors import Diagnostic, InputError
+
+_CLASSES = {"Arbitrary": ARBITRARY, "Enum": ENUM}
+_TAGS = {"slow:", *(density.name.lower() for density in Density)}
+_SUMMARY, _PROBLEMS, _WHOLE_PLAN = 1, 2, 3
+
+
+def derive(task: Task) -> Outcome:
+    session, fields = task.session, task.fields
+    request = Request(False, tuple(fields.get("specs", ())), task.plan_options)
+    reply = session.extract(open_specs(request), types=fields.get("types"))
+
+    def attempt(emitter: Emitter) -> tuple[Outcome, Listing, list[Diagnostic]]:
+        units, made, targets = select(session, emitter, request)
+        for name, id in zip(fields.get("types", ()), reply["types"], strict=True):
+            units |= _for_type(emitter, fields["class"], name[-1], id)
+        visibility = None if fields["isGlobal"] else "scoped"
+        listing = commands(units, fields["namespace"], visibility=visibility)
+        plan = explanation(emitter, targets)
+        remarks = [*(_skipped(task, each) for each in made.skipped), *_shown(task, made, plan)]
+        remarks += [Remark("info", listing.text)] * task.option("debug", False)
+        modes = list(_modes(plan)) if task.option("richOutput", True) else []
+        outcome = Outcome(remarks, modes)
+        return outcome, listing, session.worker.elaborate(listing.text)
+
+    return build(reply, request.options, attempt)
+
+
+def _for_type(emitter: Emitter, class_name: str, name: str, id: int | None) -> dict[Key, Unit]:
+    cls, types = _CLASSES[class_name], emitter.types
+    if id not in emitter.extract.types or id is None:
+        raise InputError(f"`{name}` is not a data type.")
+    try:
+        return {} if types.has(cls, id) else emitter.closure([data_instance(emitter, cls, id)])
+    except Underivable as problem:
+        raise InputError(f"no `{class_name}` for `{name}`: {problem}") from None
+
+
+def _skipped(task: Task, skipped: Skipped) -> Remark:
+    text = f"no {skipped.kind} for `{skipped.spec or skipped.relation}`: {skipped.reason}"
+    severity, own = "error" if skipped.requested else "warning", f"{task.session.source.path}:"
+    if not skipped.place.startswith(own):
+        return Remark(severity, text if f"{skipped.place}:" == own else f"{skipped.place}: {text}")
+    line, column = map(int, skipped.place.removeprefix(own).split(":"))
+    return Remark(severity, text, {"line": line, "column": column})
+
+
+def _shown(task: Task, made: Made, plan: str) -> list[Remark]:
+    slow = (
+        f"{mode['title']}: {line['text']}"
+        for mode in _modes(plan)
+        for line in mode["lines"]
+        if line["tag"] == "slow"
+    )
+    texts = {
+        _SUMMARY: "\n".join(f"{each.kind}: {each.spec}" for each in made.derived),
+        _PROBLEMS: "\n".join(slow),
+        _WHOLE_PLAN: plan,
+    }
+    text = texts.get(min(task.option("textOutput", 0), _WHOLE_PLAN))
+    return [Remark("info", text)] if text else []
+
+
+def _modes(plan: str) -> Iterator[dict[str, Any]]:
+    def line(text: str) -> dict[str, Any]:
+        depth, (word, _, rest) = (len(text) - len(text.lstrip())) // 2, text.lstrip().partition(" ")
+        tag = word.rstrip(":") if word in _TAGS else None
+        return {"depth": depth, "tag": tag, "text": (rest if tag else text).lstrip()}
+
+    for title, *lines in (block.split("\n") for block in plan.split("\n\n") if block):
+        yield {"title": title, "lines": list(map(line, lines))}

@@ -1,0 +1,77 @@
+"""The tactic, `#sample` and `#tightness`."""
+
+from click import unstyle
+
+from leanbridge.editor.task import Outcome, Remark, Task
+from leanbridge.limits import (
+    DEFAULT_EPSILON,
+    DEFAULT_SIZE,
+    DEFAULT_TEST_FUEL,
+    DEFAULT_TEST_SECONDS,
+    DEFAULT_TEST_SIZE,
+    MAX_BOUND,
+    MAX_SEED,
+    MAX_SIZE,
+)
+
+SAMPLES, TESTS = 10, 1000
+_SEVERITIES = {"passed": "info", "vacuous": "warning"}
+
+
+def _seed(task: Task) -> int:
+    return int(task.option("seed", 0)) & MAX_SEED
+
+
+def _size(task: Task, default: int) -> int:
+    return min(task.option("size") or default, MAX_SIZE)
+
+
+def sample(task: Task) -> Outcome:
+    from leanbridge.api import running
+
+    samples = running.sample(
+        task.session,
+        task.fields["spec"],
+        (),
+        task.plan_options,
+        count=SAMPLES,
+        size=_size(task, DEFAULT_SIZE),
+        seed=_seed(task),
+        statistics=False,
+    )
+    return Outcome([Remark("info", "\n".join(samples.values))])
+
+
+def test(task: Task) -> Outcome:
+    from leanbridge.reports.theorems import details, headline
+    from leanbridge.testing.campaign import Campaign, Settings
+    from leanbridge.testing.runner import Conditions
+
+    fuel = task.option("fuel") or DEFAULT_TEST_FUEL
+    settings = Settings(
+        Conditions(_seed(task), _size(task, DEFAULT_TEST_SIZE), fuel),
+        task.option("tests") or TESTS,
+        DEFAULT_TEST_SECONDS,
+        jobs=1,
+        uses_saved=False,
+        missing_ok=False,
+        options=task.plan_options,
+        saves=False,
+    )
+    campaign = Campaign(task.session, [task.fields["theorem"]], settings)
+    (result,) = campaign.run(lambda _: None).theorems
+    text = "\n  ".join([f"{result.verdict} {headline(result)}".rstrip(), *details(result)])
+    return Outcome([Remark(_SEVERITIES.get(result.verdict, "error"), text)])
+
+
+def tightness(task: Task) -> Outcome:
+    from leanbridge.reports.scores import lines
+    from leanbridge.tightness.lean import file as lean
+    from leanbridge.tightness.lean.scoring import Depth
+
+    fields, bound = task.fields, min(task.option("bound", 0), MAX_BOUND) or None
+    depth = Depth(DEFAULT_EPSILON, fields["full"])
+    question = lean.Question(fields["pre"], (), bound, depth, _seed(task), task.plan_options)
+    report = lean.tightness(task.session, fields["targets"], question)
+    severity = "warning" if report.status == "contradictory" else "info"
+    return Outcome([Remark(severity, unstyle("\n".join(lines([report], is_placed=False))))])

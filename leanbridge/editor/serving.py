@@ -1,0 +1,42 @@
+"""One task, from the first line that Lean sends to the outcome."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from leanbridge import __version__
+from leanbridge.api.session import Session
+from leanbridge.bridge.attached import AttachedWorker, Buffer, Parent
+from leanbridge.editor.task import Outcome, Remark, Task
+from leanbridge.errors import InputError, LeanBridgeError
+
+
+def serve() -> None:
+    parent = Parent()
+    fields = parent.task()
+    source = Buffer.at(Path(fields["path"]))
+    try:
+        outcome = _outcome(
+            Task(Session(source, None, None, AttachedWorker(source, parent)), fields)
+        )
+    except LeanBridgeError as error:
+        outcome = Outcome([Remark("error", str(error).removeprefix(f"{source.path}: error: "))])
+    except Exception as error:
+        outcome = Outcome([Remark("error", f"this is a bug in leanbridge: {error!r}")])
+    parent.finish(asdict(outcome))
+
+
+def _outcome(task: Task) -> Outcome:
+    if task.fields["version"] != __version__:
+        raise InputError(
+            f"this project has version {task.fields['version']} of leanbridge's Lean package, and "
+            f"the tool has version {__version__}. Run `lake update leanbridge`, or install that "
+            "version of the tool."
+        )
+    if task.fields["task"] == "derive":
+        from leanbridge.editor.deriving import derive
+
+        return derive(task)
+    from leanbridge.editor import queries
+
+    tasks = {"sample": queries.sample, "test": queries.test, "tightness": queries.tightness}
+    return tasks[task.fields["task"]](task)

@@ -1,0 +1,1 @@
+"""A Lake project as a whole: setting it up, its configuration, and checking both."""

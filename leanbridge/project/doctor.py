@@ -1,0 +1,94 @@
+"""`doctor`: each part of a set-up is tried, and a fault comes with its remedy."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from leanbridge import __version__
+from leanbridge.api.file import LeanFile
+from leanbridge.bridge import Source, Worker
+from leanbridge.bridge.project import find_project_root
+from leanbridge.errors import InputError, LeanBridgeError
+from leanbridge.project.survey import Survey, run_lake
+from leanbridge.toolchain.cache import cache_directory, scratch_directory
+from leanbridge.toolchain.discovery import require_toolchain
+from leanbridge.toolchain.installation import TESTED_VERSION
+
+_JOB = 'def job (_ : List String) : IO Unit := IO.println "ran"'
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    is_fine: bool
+    text: str
+
+
+def examine(folder: Path, read_configuration: Callable[[], str]) -> Iterator[Finding]:
+    checks: dict[str, Callable[[], str]] = {
+        "Lean": partial(_lean, folder),
+        "native code": partial(_native, folder),
+        "the tool": _tool,
+        "configuration": read_configuration,
+    }
+    if find_project_root(folder.resolve() / "_"):
+        checks |= {"Lake": partial(_lake, folder), "derived modules": partial(_derived, folder)}
+    for subject, check in checks.items():
+        try:
+            yield Finding(subject, True, check())
+        except LeanBridgeError as error:
+            yield Finding(subject, False, str(error))
+
+
+def _lean(folder: Path) -> str:
+    toolchain = require_toolchain(folder.resolve())
+    remark = f"; leanbridge is tested with {TESTED_VERSION}" * (toolchain.version != TESTED_VERSION)
+    return f"{toolchain.version}, in {toolchain.prefix}{remark}"
+
+
+def _native(folder: Path) -> str:
+    with scratch_directory() as scratch:
+        (scratch / "lean-toolchain").write_text(
+            require_toolchain(folder.resolve()).version, "utf-8"
+        )
+        (scratch / "Probe.lean").write_text("", "utf-8")
+        with Worker(Source.locate(scratch / "Probe.lean")) as worker:
+            worker.elaborate(_JOB)
+            printed = list(worker.run("job", [], time_limit=None, native=True))
+    if printed != ["ran"]:
+        raise InputError(f"a compiled job gave a wrong result. Delete {cache_directory()}.")
+    return f"a job compiles and runs; the cache is {cache_directory()}"
+
+
+def _tool() -> str:
+    if (found := shutil.which("leanbridge")) is None:
+        raise InputError(
+            "`leanbridge` is not on PATH, so Lake and the editor cannot start it. Start them "
+            "from the environment in which it is installed, or install it with pipx."
+        )
+    return f"{__version__}, at {found}"
+
+
+def _lake(folder: Path) -> str:
+    survey = Survey.of(folder)
+    if survey.requirement is None:
+        return "the project does not require leanbridge; `leanbridge init` adds the editor commands"
+    if not survey.is_in_manifest:
+        raise InputError("the manifest lacks leanbridge. Run `lake update leanbridge`.")
+    run_lake(survey.root, "scripts")
+    if modules := survey.unhooked():
+        raise InputError(f"no hook for {', '.join(modules)}. Run `leanbridge init` again.")
+    return "the project requires leanbridge"
+
+
+def _derived(folder: Path) -> str:
+    def is_stale(path: Path) -> bool:
+        with LeanFile(path) as file:
+            return file.derive(check=True).status == "stale"
+
+    files = Survey.of(folder).derived_from()
+    if stale := list(filter(is_stale, files)):
+        raise InputError(f"out of date. Run `leanbridge derive` on {', '.join(map(str, stale))}.")
+    return f"{len(files)} found, none out of date"

@@ -1,0 +1,60 @@
+"""Adding the package, the test driver and the hooks to a lakefile of either kind."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from leanbridge.errors import InputError
+
+PACKAGE = "leanbridge"
+_LEAN_DRIVER = """\
+@[test_driver]
+script leanbridgeTest (arguments) do
+  (← IO.Process.spawn { cmd := "leanbridge", args := ("test" :: arguments).toArray }).wait"""
+
+
+@dataclass(frozen=True)
+class Additions:
+    source: str | None
+    """A git URL or a path; None if the package is required already."""
+    is_git: bool
+    test_driver: bool
+    hooked: Sequence[str]
+    """The modules whose derived modules need a library of their own."""
+
+
+def extended(path: Path, text: str, additions: Additions) -> str:
+    if path.suffix == ".lean":
+        blocks = _lean_blocks(additions)
+        return text.rstrip("\n") + "".join(f"\n\n{b}" for b in blocks) + "\n" if blocks else text
+    try:
+        document = tomlkit.parse(text)
+    except TOMLKitError as error:
+        raise InputError(f"{path}: error: {error}") from None
+
+    def append(key: str, entry: dict[str, Any]) -> None:
+        document.setdefault(key, tomlkit.aot()).append(entry)
+
+    if additions.test_driver:
+        document["testDriver"] = f"{PACKAGE}/test"
+    if additions.source:
+        append(
+            "require", {"name": PACKAGE, "git" if additions.is_git else "path": additions.source}
+        )
+    for module in additions.hooked:
+        append("lean_lib", {"name": f"{module}.Derived", "needs": [f"+{module}:derived"]})
+    return tomlkit.dumps(document)
+
+
+def _lean_blocks(additions: Additions) -> list[str]:
+    source = "git " * additions.is_git + json.dumps(additions.source, ensure_ascii=False)
+    return [
+        *[f"require {PACKAGE} from {source}"] * bool(additions.source),
+        *[_LEAN_DRIVER] * additions.test_driver,
+        *(f"lean_lib {m}.Derived where\n  needs := #[`+{m}:derived]" for m in additions.hooked),
+    ]

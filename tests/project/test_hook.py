@@ -1,0 +1,67 @@
+"""`lake build` and `lake test` in a project that `init` has set up."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ..support import run
+
+RELATION = "inductive Small : Nat → Prop where\n  | mk : n < 3 → Small n\n"
+USE = """\
+import Demo.Small.Derived
+open LeanBridge
+#eval runSizedEnum (EnumSizedSuchThat.enumSizedST (fun n => Small n)) 20
+"""
+
+
+@pytest.mark.parametrize("kind", ["toml", "lean"])
+def test_the_life_of_a_project(make_lake_project, kind):
+    project = make_lake_project(kind)
+    project.write("Demo.lean", USE)
+    project.write("Demo/Small.lean", RELATION)
+    derived = project.root / "Demo/Small/Derived.lean"
+
+    def tool(*arguments):
+        return run(*arguments, cwd=project.root, env=project.environment())
+
+    for arguments in (["init"], ["derive", "Demo/Small.lean"]):
+        assert tool(*arguments).returncode == 0
+    assert "no hook for Demo.Small" in tool("doctor").stdout
+    assert "+Demo.Small:derived" in tool("init").stdout
+    assert tool("init").stdout == "Nothing was changed.\n"
+
+    # A teammate's clone, with no tool.
+    path = project.environment()["PATH"].replace(str(Path(sys.executable).parent), "/nowhere")
+    lake = project.toolchain.program("lake")
+    bare = subprocess.check_output(
+        [lake, "build"], cwd=project.root, env={"PATH": path}, encoding="utf-8"
+    )
+    assert "[0, 1, 2]" in bare
+    assert "leanbridge is not installed" in bare
+
+    project.lake("build")
+    project.lake("build", "--no-build")
+    written = derived.stat().st_mtime_ns
+    project.write("Demo/Small.lean", RELATION + "theorem none (_ : Small n) : n < 2 := sorry\n")
+    project.lake("build")
+    assert derived.stat().st_mtime_ns == written
+    tested = subprocess.run(
+        [lake, "test"],
+        cwd=project.root,
+        env=project.environment(),
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert (tested.returncode, "n := 2" in tested.stdout) == (1, True)
+
+    project.write("Demo/Small.lean", RELATION.replace("3", "4"))
+    assert "out of date" in tool("doctor").stdout
+    assert "[0, 1, 2, 3]" in project.lake("build")
+    assert tool("doctor").returncode == 0
+
+    project.write("Demo/Small.lean", "")
+    project.write("Demo.lean", "import Demo.Small.Derived\n")
+    project.lake("build")
+    assert "instance" not in derived.read_text("utf-8")
