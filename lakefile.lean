@@ -26,7 +26,7 @@ module_facet derived (mod) : Unit := do
     let state : IO String := do
       let texts ← [mod.leanFile.withExtension "" / "Derived.lean", mod.pkg.dir / "leanbridge.yaml"].mapM read
       return s!"{inputs} {hash texts}"
-    let (stamp, setupFile) := (mod.irPath "derived.stamp", mod.irPath "derived.json")
+    let (stamp, setupFile) := (mod.irPath "derived.stamp", mod.irPath s!"derived.{← IO.Process.getPID}.json")
     if (← read stamp) == (← state) then return
     unless ← testProc { cmd := "leanbridge", args := #["--version"] } do
       return ← logInfo s!"leanbridge is not installed, so {mod.name}.Derived is built as it is."
@@ -34,7 +34,8 @@ module_facet derived (mod) : Unit := do
     createParentDirs setupFile
     IO.FS.writeFile setupFile (Lean.toJson setup).compress
     let env := (← getAugmentedEnv).push ("LEANBRIDGE_SETUP", setupFile.toString)
-    proc (quiet := true) { cmd := "leanbridge", args := #["derive", mod.leanFile.toString], env, cwd := mod.pkg.dir }
+    try proc (quiet := true) { cmd := "leanbridge", args := #["derive", mod.leanFile.toString], env, cwd := mod.pkg.dir }
+    finally IO.FS.removeFile setupFile
     IO.FS.writeFile stamp (← state)
 
 /-- Runs `leanbridge test` on the project, or with the given arguments. It serves as a test driver. -/

@@ -16,6 +16,7 @@ from benchmarks.workloads import WORKLOADS, source, stress
 from leanbridge.toolchain.discovery import require_toolchain
 
 SURVEY_SAMPLES = 10_000
+EVAL_CONSTRUCTORS = 30_000
 LARGE_TERM = 1000
 
 
@@ -95,6 +96,18 @@ class Benchmarks:
             print(
                 f"{name} at {constructors:.0f} constructors: {growth:.1f}x the cost of small "
                 f"terms, {megabytes:.0f} MB  target 3x, 200 MB {met}"
+            )
+
+    def interpreted(self) -> None:
+        unit = self.yardstick.interpreted()
+        print(f"\nGenerators under #eval (I = {unit * 1e9:.0f} ns), I for each constructor")
+        for row in (row for row in baseline.GENERATORS if row.relation in self.relations):
+            argument, size, mean, _, _ = self.comparable(row)
+            times = round(EVAL_CONSTRUCTORS / mean)
+            ours = self.harness(row.relation).interpreted(argument, size, times) / unit
+            print(
+                f"{row.relation:<11}{argument:>8}{size:>6}{ours:>8.1f}{row.interpreted:>10g} "
+                f"{against(row.interpreted / ours, 5)}"
             )
 
     def checkers(self) -> None:
@@ -186,7 +199,7 @@ class Benchmarks:
 
 
 def main() -> None:
-    sections = ["generators", "checkers", "enumerators", "derive", "stress"]
+    sections = ["generators", "interpreted", "checkers", "enumerators", "derive", "stress"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=sections, default=sections)
     parser.add_argument("--relations", nargs="+", choices=list(WORKLOADS), default=list(WORKLOADS))

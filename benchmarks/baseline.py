@@ -1,6 +1,7 @@
 """Specimen (commit c991edb) on Lean 4.33.0, as multiples of the yardstick's units.
 
-C is the yardstick's time for one compiled constructor, and E its time to elaborate.
+C is the yardstick's time for one compiled constructor, I for one that is interpreted, and E its
+time to elaborate.
 `Bst`, `Balanced`, `RedBlack` and `SortedList` were restated in Specimen's favour when it was
 measured; leanbridge takes them as written.
 """
@@ -14,25 +15,27 @@ class Generator(NamedTuple):
     mean_constructors: float
     distinct: float
     per_constructor: float
+    interpreted: float
+    """I for each constructor, under `#eval`."""
 
 
 GENERATORS = [
-    Generator("Bst", 20, 3.5, 0.100, 4.8),
-    Generator("Bst", 1_000_000, 298.6, 0.996, 5.1),
-    Generator("Balanced", 3, 10.5, 0.999, 9.1),
-    Generator("Balanced", 8, 173.7, 1.0, 10),
-    Generator("RedBlack", 2, 11.8, 0.995, 8.1),
-    Generator("RedBlack", 5, 402.7, 1.0, 8.3),
-    Generator("Stlc", 0, 2.5, 0.006, 40),
-    Generator("Stlc", 0, 6.5, 0.626, 1300),
-    Generator("SortedList", 0, 2.1, 0.081, 7.5),
-    Generator("SortedList", 0, 140.9, 0.986, 7.4),
-    Generator("Wide", 0, 4.2, 0.522, 130),
-    Generator("Wide", 0, 8.5, 0.779, 1400),
-    Generator("Regex", 0, 2.5, 0.0003, 29),
-    Generator("Regex", 0, 7.8, 0.019, 40),
-    Generator("Perm", 5, 6.0, 0.001, 4),
-    Generator("Perm", 20, 21.0, 0.989, 95),
+    Generator("Bst", 20, 3.5, 0.100, 4.8, 9.3),
+    Generator("Bst", 1_000_000, 298.6, 0.996, 5.1, 9.3),
+    Generator("Balanced", 3, 10.5, 0.999, 9.1, 13),
+    Generator("Balanced", 8, 173.7, 1.0, 10, 15),
+    Generator("RedBlack", 2, 11.8, 0.995, 8.1, 12),
+    Generator("RedBlack", 5, 402.7, 1.0, 8.3, 12),
+    Generator("Stlc", 0, 2.5, 0.006, 40, 66),
+    Generator("Stlc", 0, 6.5, 0.626, 1300, 1600),
+    Generator("SortedList", 0, 2.1, 0.081, 7.5, 14),
+    Generator("SortedList", 0, 140.9, 0.986, 7.4, 13),
+    Generator("Wide", 0, 4.2, 0.522, 130, 200),
+    Generator("Wide", 0, 8.5, 0.779, 1400, 1600),
+    Generator("Regex", 0, 2.5, 0.0003, 29, 42),
+    Generator("Regex", 0, 7.8, 0.019, 40, 62),
+    Generator("Perm", 5, 6.0, 0.001, 4, 6.1),
+    Generator("Perm", 20, 21.0, 0.989, 95, 130),
 ]
 
 

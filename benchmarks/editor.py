@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.measure import Yardstick, verdict
+from leanbridge.files import write_atomically
 from leanbridge.toolchain.discovery import require_toolchain
 from tests.conftest import LakeProject
 from tests.editor.client import Editor
@@ -31,7 +32,9 @@ def timed(action: Callable[[int], object]) -> float:
 
 
 def edited(round: int) -> str:
-    return TREES.replace("x < hi", f"x + {round} < hi")
+    text = TREES.replace("key < hi", f"key + {round} < hi")
+    assert text != TREES
+    return text
 
 
 def in_editor(project: LakeProject) -> dict[str, float]:
@@ -59,7 +62,7 @@ def watching(project: LakeProject) -> float:
         assert process.stderr
         answer = process.stderr.readline
         answer()
-        seconds = timed(lambda n: (project.write("Demo/Watched.lean", edited(n)), answer()))
+        seconds = timed(lambda n: (write_atomically(path, edited(n)), answer()))
         process.terminate()
         process.wait()
     return seconds

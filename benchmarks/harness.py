@@ -9,7 +9,9 @@ from benchmarks.workloads import WORKLOADS, Workload, source
 from leanbridge import LeanFile
 from leanbridge.bridge import Source, Worker
 from leanbridge.bridge.tuning import tuning
+from leanbridge.toolchain.discovery import require_toolchain
 
+ROOT = Path(__file__).parent.parent
 SECONDS_PER_TIMING = 0.25
 
 
@@ -59,6 +61,8 @@ class Harness:
         with LeanFile(path) as file:
             derived = file.derive([workload.producer, workload.checker], reset=True).text
         commands = derived[derived.index("set_option") :]
+        self._text = f"import LeanBridge\n{source(name)}\n{commands}{_main(name, workload)}"
+        self._path = path.with_name(f"{name}Eval.lean")
         with Worker(Source.locate(path)) as worker:
             worker.extract({"specs": [], "outline": []})
             if faults := worker.elaborate(commands + _main(name, workload)):
@@ -68,6 +72,21 @@ class Harness:
     def run(self, task: int, argument: int, n: int, times: int) -> tuple[Run, list[int]]:
         result = run([self._program, task, argument, n, times], os.environ | tuning())
         return result, [int(word) for word in result.output.split()]
+
+    def interpreted(self, argument: int, size: int, times: int) -> float:
+        """Seconds for each constructor under `#eval`, with the runtime as Lake builds it."""
+        self._path.write_text(
+            f"{self._text}#eval show IO Unit from do\n  let start ← IO.monoNanosNow\n"
+            f'  harness ["{self.GENERATE}", "{argument}", "{size}", "{times}"]\n'
+            "  IO.println ((← IO.monoNanosNow) - start)",
+            encoding="utf-8",
+        )
+        toolchain = require_toolchain(ROOT)
+        lake = [toolchain.program("lake"), "--quiet", "--dir", ROOT]
+        run([*lake, "build"], toolchain.environment())
+        output = run([*lake, "env", "lean", self._path], toolchain.environment()).output
+        constructors, nanoseconds = map(int, output.split()[-2:])
+        return nanoseconds / constructors / 1e9
 
     def timed(self, task: int, argument: int, n: int) -> tuple[float, float, float]:
         """Seconds and the first count for each repetition, without start-up; and peak megabytes."""

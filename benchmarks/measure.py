@@ -60,5 +60,15 @@ class Yardstick:
         seconds = median(run([self._program, YARDSTICK_TREES]).seconds for _ in range(3))
         return seconds / (YARDSTICK_TREES * CONSTRUCTORS_PER_TREE)
 
+    def interpreted(self) -> float:
+        idle, busy = (
+            median(
+                run([self._lean, "--run", YARDSTICK, n], self._environment).seconds
+                for _ in range(3)
+            )
+            for n in (0, YARDSTICK_TREES // 5)
+        )
+        return (busy - idle) / (YARDSTICK_TREES // 5 * CONSTRUCTORS_PER_TREE)
+
     def elaborated(self) -> float:
         return median(run([self._lean, YARDSTICK], self._environment).seconds for _ in range(7))

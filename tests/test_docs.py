@@ -9,6 +9,8 @@ import sys
 
 import pytest
 
+from leanbridge.project.setup import COPY
+
 from .support import REPOSITORY, copy_examples, run
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
@@ -49,7 +51,7 @@ def test_links(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_wheel_runs_the_first_command_of_the_readme(tmp_path):
+def test_the_wheel_runs_the_first_command_of_the_readme_and_init(tmp_path, lake_project):
     site = tmp_path / "site"
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site]
     subprocess.run([*pip, REPOSITORY], check=True, timeout=300)
@@ -67,3 +69,6 @@ def test_the_wheel_runs_the_first_command_of_the_readme(tmp_path):
     assert printed.startswith("specs/SearchTree/Derived.lean: written\n")
     assert printed in readme
     assert str(site) in output(sys.executable, "-c", "import leanbridge; print(leanbridge)")
+    output(site / "bin" / "leanbridge", "init", lake_project.root)
+    assert "leanbridge/test" in lake_project.lake("scripts")
+    assert (lake_project.root / COPY / "lean/LeanBridge/Specimen.lean").is_file()

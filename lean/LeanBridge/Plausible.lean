@@ -14,7 +14,7 @@ def toTheirs (g : LeanBridge.Gen α) : _root_.Plausible.Gen α := do
   | .missed _ => throw (.genError "the generator found no value")
 
 def toOurs (g : _root_.Plausible.Gen α) : LeanBridge.Gen α := do
-  match (g.run ⟨mkStdGen (← LeanBridge.Gen.bits).toNat⟩).run ⟨← LeanBridge.Gen.getSize⟩ with
+  match ReaderT.run (StateT.run g ⟨mkStdGen (← LeanBridge.Gen.bits).toNat⟩) ⟨← LeanBridge.Gen.getSize⟩ with
   | .ok (a, _) => pure a
   | .error _ => LeanBridge.Gen.giveUp
 

@@ -16,5 +16,5 @@ register_option specimen.richOutput : Bool := { defValue := true, descr := "as `
 register_option specimen.textOutput : Nat := { defValue := 0, descr := "as `leanbridge.textOutput`" }
 register_option specimen.debug : Bool := { defValue := false, descr := "as `leanbridge.debug`" }
 register_option specimen.fuel : Nat := { defValue := 0, descr := "as `leanbridge.fuel`" }
-register_option specimen.autoDeriveDeps : Bool := { defValue := true, descr := "no effect: dependencies are always derived" }
-register_option specimen.multiOutput : Bool := { defValue := true, descr := "no effect: a step may always have several outputs" }
+register_option specimen.autoDeriveDeps : Bool := { defValue := true, descr := "as `leanbridge.autoDeriveDeps`" }
+register_option specimen.multiOutput : Bool := { defValue := true, descr := "as `leanbridge.multiOutput`" }

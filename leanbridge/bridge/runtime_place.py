@@ -4,8 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from leanbridge import __version__
 from leanbridge.bridge.project import ModuleName, find_module, module_file
+from leanbridge.errors import InputError
 from leanbridge.toolchain.sources import RUNTIME
+
+VERSION_REMEDY = (
+    "Run `lake update leanbridge`, or `leanbridge init` for a copy, or install the matching tool."
+)
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,12 @@ def existing_runtime(
     own = [f for f in sources if f.is_relative_to(root) and not f.is_relative_to(root / ".lake")]
     if imported and imported[0] != RUNTIME:
         return RuntimePlace(imported, find_module(own, imported, ".lean"))
-    if find_module(sources, [RUNTIME], ".lean"):
+    if package := find_module(sources, [RUNTIME], ".lean"):
+        if f'"{__version__}"'.encode() not in package.read_bytes():
+            raise InputError(
+                f"{package} is not from version {__version__} of leanbridge, as this tool is. "
+                + VERSION_REMEDY
+            )
         return RuntimePlace([RUNTIME], None)
     others = [[f.parent.name, RUNTIME] for d in own for f in sorted(d.glob(f"*/{RUNTIME}.lean"))]
     for name in (*_copies_above(module), *others):

@@ -29,8 +29,8 @@ def init(folder: Path, url: str | None, dry_run: bool) -> None:
     survey = Survey.of(folder)
     changes = setup.plan(survey, url)
     copy = survey.root / setup.COPY
-    if copied := sum(change.path.is_relative_to(copy) for change in changes):
-        click.echo(f"{os.path.relpath(copy)}: {copied} files of the Lean package")
+    if any(change.path.is_relative_to(copy) for change in changes):
+        click.echo(f"{os.path.relpath(copy)}: a copy of the Lean package")
     for change in (change for change in changes if not change.path.is_relative_to(copy)):
         click.echo(
             f"{os.path.relpath(change.path)}: {'new' if change.before is None else 'changed'}"

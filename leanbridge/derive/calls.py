@@ -35,7 +35,8 @@ def calls(task: Task, progress: Progress, premises: list[Premise]) -> Iterator[M
     for premise, atom in callable_:
         outputs = frozenset(i for i, arg in enumerate(atom.args) if not progress.knows(arg))
         mode = Mode(atom.relation, outputs)
-        if not _is_typable(planner.extract, mode):
+        is_allowed = planner.options.several_outputs or len(outputs) == 1
+        if not (is_allowed and _is_typable(planner.extract, mode)):
             continue
         if not task.exhaustive and planner.borrows(mode):
             yield Move(-CALL_COST, partial(_borrow, premise, atom, mode))

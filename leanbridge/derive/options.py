@@ -20,6 +20,8 @@ class PlanOptions:
     """How often a generator tries a rule first, by the rule's full name. The default is 1."""
     data_instances: bool = True
     """Give every data type the instances that it lacks, and not only those that the specs need."""
+    several_outputs: bool = True
+    """Let one step produce several arguments of a premise."""
 
     def __post_init__(self) -> None:
         if self.scoring not in get_args(Scoring):

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from leanbridge.derive.combine import Combiner
 from leanbridge.derive.datatypes import DataTypes
+from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import (
     Mode,
     Spread,
@@ -38,6 +39,7 @@ class Outlook:
 
 
 class Callees(Protocol):
+    options: PlanOptions
     extract: Extract
     types: DataTypes
     combiner: Combiner

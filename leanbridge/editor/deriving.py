@@ -11,8 +11,8 @@ from leanbridge.derive.datatypes import ARBITRARY, ENUM
 from leanbridge.derive.plan import Density, Underivable
 from leanbridge.editor.task import Outcome, Remark, Task
 from leanbridge.emit.emitter import Emitter
-from leanbridge.emit.explain import explanation
-from leanbridge.emit.instances import data_instance
+from leanbridge.emit.explain import explanation, spec_text
+from leanbridge.emit.instances import Target, data_instance
 from leanbridge.emit.module import commands
 from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InputError
@@ -29,6 +29,8 @@ def derive(task: Task) -> Outcome:
 
     def attempt(emitter: Emitter) -> tuple[Outcome, Listing, list[Diagnostic]]:
         units, made, targets = select(session, emitter, request)
+        if not task.option("autoDeriveDeps", True):
+            _refuse_dependencies(emitter, targets)
         for name, id in zip(fields.get("types", ()), reply["types"], strict=True):
             units |= _for_type(emitter, fields["class"], name[-1], id)
         visibility = None if fields["isGlobal"] else "scoped"
@@ -41,6 +43,20 @@ def derive(task: Task) -> Outcome:
         return outcome, listing, session.worker.elaborate(listing.text)
 
     return build(reply, request.options, attempt)
+
+
+def _refuse_dependencies(emitter: Emitter, targets: list[Target]) -> None:
+    named = {target.mode.relation for target in targets}
+    for target in targets:
+        planner = emitter.random if target.kind == "generator" else emitter.planner
+        for mode in planner.backends.reachable(target.mode):
+            relation = emitter.extract.relations[mode.relation]
+            is_given = any(each.outputs == mode.outputs for each in relation.instances)
+            if relation.kind == "inductive" and mode.relation not in named and not is_given:
+                raise InputError(
+                    f"this needs an instance for `{spec_text(relation, mode)}`. Derive that "
+                    "first, or turn `autoDeriveDeps` on."
+                )
 
 
 def _for_type(emitter: Emitter, class_name: str, name: str, id: int | None) -> dict[Key, Unit]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from leanbridge import __version__
 from leanbridge.api.session import Session
 from leanbridge.bridge.attached import AttachedWorker, Buffer, Parent
+from leanbridge.bridge.runtime_place import VERSION_REMEDY
 from leanbridge.editor.task import Outcome, Remark, Task
 from leanbridge.errors import InputError, LeanBridgeError
 
@@ -29,8 +30,7 @@ def _outcome(task: Task) -> Outcome:
     if task.fields["version"] != __version__:
         raise InputError(
             f"this project has version {task.fields['version']} of leanbridge's Lean package, and "
-            f"the tool has version {__version__}. Run `lake update leanbridge`, or install that "
-            "version of the tool."
+            f"the tool has version {__version__}. {VERSION_REMEDY}"
         )
     if task.fields["task"] == "derive":
         from leanbridge.editor.deriving import derive

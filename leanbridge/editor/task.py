@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from leanbridge.api.session import Session
-from leanbridge.derive.options import PlanOptions
+from leanbridge.derive.options import PlanOptions, Scoring
 
-_SPECIMEN_SCORINGS = {
+_SPECIMEN_SCORINGS: dict[str, Scoring] = {
     "Scoring.DefaultScore": "default",
     "Scoring.WorstLeafScore": "worst-leaf",
     "Scoring.DensityScore": "density",
@@ -23,9 +23,10 @@ class Task:
 
     @property
     def plan_options(self) -> PlanOptions:
-        scoring = self.option("scoreType", PlanOptions.scoring)
+        named = self.option("scoreType", PlanOptions.scoring)
         limit = self.option("searchLimit") or PlanOptions.search_limit
-        return PlanOptions(_SPECIMEN_SCORINGS.get(scoring, scoring), limit)  # type: ignore[arg-type]
+        scoring = _SPECIMEN_SCORINGS.get(named, named)
+        return PlanOptions(scoring, limit, several_outputs=self.option("multiOutput", True))
 
 
 @dataclass(frozen=True)

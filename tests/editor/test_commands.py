@@ -1,6 +1,7 @@
 """The editor commands in the language server, in a project that requires the package by git."""
 
 import json
+import re
 import subprocess
 import time
 from contextlib import closing
@@ -100,6 +101,42 @@ inductive Box (α : Type) | full (a : α) deriving Arbitrary, Enum, Repr
     ) == ["[Even.zero, Even.next (Odd.next (Even.zero))]", "[Box.full false, Box.full true]", "1"]
 
 
+TYPING = """
+inductive Ty | nat | fn (a b : Ty)
+inductive Tm | lit (n : Nat) | var (i : Nat) | app (f x : Tm) | lam (a : Ty) (body : Tm)
+inductive Lookup : List Ty → Nat → Ty → Prop
+  | here : Lookup (a :: Γ) 0 a
+  | there : Lookup Γ i a → Lookup (b :: Γ) (i + 1) a
+inductive Typed : List Ty → Tm → Ty → Prop
+  | lit : Typed Γ (.lit n) .nat
+  | var : Lookup Γ i a → Typed Γ (.var i) a
+  | lam : Typed (a :: Γ) e b → Typed Γ (.lam a e) (.fn a b)
+  | app : Typed Γ x a → Typed Γ f (.fn a b) → Typed Γ (.app f x) b
+"""
+TYPED = "derive_mutual (fun Γ a => ∃ e, Typed Γ e a)"
+
+
+def test_dependencies_are_derived_unless_that_is_turned_off(editor):
+    use = """, checker (fun Γ e a => Typed Γ e a)
+#eval show IO _ from do
+  let e ← runSizedGen (ArbitrarySizedSuchThat.arbitrarySizedST (Typed [.nat] · .nat)) 9
+  return DecOpt.decOpt (Typed [.nat] e .nat) 100"""
+    assert texts(editor, TYPING + TYPED + use) == ["Except.ok true"]
+    (text,) = texts(editor, f"{TYPING}set_option leanbridge.autoDeriveDeps false\n{TYPED}")
+    assert "this needs an instance for" in text
+    assert "Lookup" in text
+
+
+def test_several_outputs_can_be_turned_off(editor):
+    shown = f"set_option leanbridge.textOutput 3\n{TYPED}"
+    (usual,), (single,) = (
+        texts(editor, f"{TYPING}set_option leanbridge.multiOutput {is_on}\n{shown}")
+        for is_on in ("true", "false")
+    )
+    assert re.search(r"produce \w+, \w+ such", usual)
+    assert not re.search(r"produce \w+, \w+ such", single)
+
+
 def test_local_and_scoped(editor):
     text = f"""{TREES}section
 local derive_enumerator {BST}
@@ -132,14 +169,13 @@ def test_the_plan_as_a_widget_and_as_text(editor):
 
 
 def test_the_tactic(editor, project):
-    false, true, admitted = (
-        editor.messages(f"""{TREES}theorem wrong (h : Bst 0 9 t) (_ : 0 < k) (_ : k < 9) : Bst 0 9 (t.insert k) := by
+    false, true, admitted = editor.messages(f"""{TREES}\
+theorem wrong (h : Bst 0 9 t) (_ : 0 < k) (_ : k < 9) : Bst 0 9 (t.insert k) := by
   leanbridge_test
 theorem right (xs : List α) : xs.reverse.reverse = xs := by
   cases xs
   · rfl
   · leanbridge_test""")
-    )
     assert false[:2] == (NEXT + 1, "error")
     assert "t := Tree.node Tree.leaf 1 Tree.leaf\n  k := 1" in false[2]
     assert "confirmed by Lean's kernel" in false[2]

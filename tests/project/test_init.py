@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from leanbridge import __version__
 from leanbridge.project import tasks
+from leanbridge.project.setup import COPY
 
 from ..support import copy_examples, run
 
@@ -57,3 +59,12 @@ def test_the_problem_matcher_on_real_output(tmp_path):
         ("Sorting.lean", "20", "error"),
         ("Maximum.lean", "7", "warning"),
     ]
+
+
+def test_a_package_of_another_version_is_named_and_init_mends_it(lake_project):
+    run("init", cwd=lake_project.root)
+    runtime = lake_project.root / COPY / "lean/LeanBridge.lean"
+    runtime.write_text(runtime.read_text("utf-8").replace(__version__, "0.0.1"), "utf-8")
+    assert "is not from version" in run("derive", "Demo.lean", cwd=lake_project.root).stderr
+    assert "copy of the Lean package" in run("init", cwd=lake_project.root).stdout
+    assert run("derive", "Demo.lean", cwd=lake_project.root).returncode == 0

@@ -6,6 +6,8 @@ register_option leanbridge.command : String := { defValue := "leanbridge", descr
 register_option leanbridge.scoreType : String :=
   { defValue := "default", descr := "how to rank the orders of a rule's premises: default, worst-leaf or density" }
 register_option leanbridge.searchLimit : Nat := { defValue := 0, descr := "partial orders to try for one rule; 0 for the default" }
+register_option leanbridge.autoDeriveDeps : Bool := { defValue := true, descr := "derive what the premises need as well" }
+register_option leanbridge.multiOutput : Bool := { defValue := true, descr := "let one step produce several arguments of a premise" }
 register_option leanbridge.richOutput : Bool := { defValue := true, descr := "show the plan in the infoview" }
 register_option leanbridge.textOutput : Nat :=
   { defValue := 0, descr := "show as text: 1 what was derived, 2 where it is slow, 3 the whole plan" }

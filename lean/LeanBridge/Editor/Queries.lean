@@ -5,10 +5,15 @@ import LeanBridge.Editor.Tool
 namespace LeanBridge.Editor
 open Lean Elab Meta
 
-/-- Prints random values for a spec such as `∃ t, Bst 0 10 t`, or of a type. -/
-elab "#sample " spec:term : command => do
+def sample (spec : Term) : Command.CommandElabM Unit := do
   let isType ← Command.liftTermElabM <| Term.withoutErrToSorry do return !(← isProp (← Term.elabType spec))
   discard <| runCommandTask [("task", "sample"), ("spec", if isType then s!"∃ _value : ({sourceOf spec}), True" else sourceOf spec)]
+
+/-- Prints random values for a spec such as `∃ t, Bst 0 10 t`. -/
+elab (priority := high) "#sample " lookahead("∃") spec:term : command => sample spec
+
+/-- Prints random values of a type. Plausible's command of this name goes first. -/
+elab (priority := low) "#sample " type:term : command => sample type
 
 /--
 Scores how tightly the theorems above pin a function down: `#tightness f`, or `#tightness f given pre`
