@@ -85,7 +85,7 @@ class Harness:
         lake = [toolchain.program("lake"), "--quiet", "--dir", ROOT]
         run([*lake, "build"], toolchain.environment())
         output = run([*lake, "env", "lean", self._path], toolchain.environment()).output
-        constructors, nanoseconds = map(int, output.split()[-2:])
+        constructors, _, _, nanoseconds = map(int, output.split()[-4:])
         return nanoseconds / constructors / 1e9
 
     def timed(self, task: int, argument: int, n: int) -> tuple[float, float, float]:

@@ -33,11 +33,11 @@ def test_the_full_view(targets):
 
 def test_a_mutant_of_a_helper_must_pass_the_theorems_about_the_helper(targets):
     text = """
-def step (n : Nat) : Nat := n + 1
 def twice (n : Nat) : Nat := step (step n)
+where step (n : Nat) : Nat := n + 1
 theorem twice_ge (n : Nat) : n ≤ twice n + 1 := sorry
 """
-    exact = "theorem step_eq (n : Nat) : step n = n + 1 := sorry"
+    exact = "theorem step_eq (n : Nat) : twice.step n = n + 1 := sorry"
 
     def changed_helpers(text):
         wrong = targets(text, "twice", full=True)[0].wrong_programs
