@@ -36,6 +36,8 @@ structure Menu where
   width : UInt32
   /-- Spending more makes the value no larger: the input bounds it, or the rules only move on. -/
   bounded : Bool
+  /-- It is chosen from only once, so under a large budget an early stop would mostly repeat a small value. -/
+  once : Bool
   deriving Inhabited
 
 namespace Menu
@@ -51,7 +53,7 @@ def shuffled (entries : Array UInt32) (row : Nat) : Array UInt32 := Id.run do
   return entries
 
 /-- A rule of weight `n` stands on the menu `n` times, and one of weight 0 last among its like. -/
-def of (rules : List (String × Growth)) (weights : List Nat := []) (bounded := false) : Menu := Id.run do
+def of (rules : List (String × Growth)) (weights : List Nat := []) (bounded once := false) : Menu := Id.run do
   let listed (copies : Nat → Nat) := rules.toArray.zipIdx.flatMap fun ((_, growth), i) =>
     Array.replicate (copies (weights.getD i 1)) (4 * i.toUInt32 + growth.code)
   let (usual, reserve) := (listed id, listed (1 - ·))
@@ -67,7 +69,7 @@ def of (rules : List (String × Growth)) (weights : List Nat := []) (bounded := 
     table := (table ++ order [.stops] row ++ order [.shrinks] row ++ order [.grows] row).push endOfRow
   return {
     names := rules.toArray.map (·.1), table := (table ++ order [.stops] 0).push endOfRow
-    rows := rows.toUInt32, width := entries.size.toUInt32 + 1, bounded }
+    rows := rows.toUInt32, width := entries.size.toUInt32 + 1, bounded := bounded || once, once }
 
 @[inline] def entry (menu : Menu) (cursor : UInt32) : UInt32 := menu.table.getD cursor.toNat endOfRow
 
@@ -75,7 +77,7 @@ def of (rules : List (String × Growth)) (weights : List Nat := []) (bounded := 
 def first (menu : @& Menu) (s : @& Gen.State) : UInt32 :=
   let r := Gen.mix s.seed
   let row := (Gen.scaleBits r menu.rows.toUInt64).toUInt32
-  let finishing := s.size ≤ 0 || (menu.bounded && s.stopsEarly && r &&& 3 == 0)
+  let finishing := s.size ≤ 0 || (menu.bounded && s.stopsEarly && r &&& 3 == 0 && (!menu.once || s.size ≤ 128 || r &&& 60 == 0))
   (if finishing then menu.rows + row else row) * menu.width
 
 /-- Where to go on after a rule missed. Without patience only the rules that stop are left. -/

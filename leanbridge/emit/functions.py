@@ -124,11 +124,11 @@ def menu(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
     listed = ", ".join(entries) if len(entries) < 3 else "\n  " + ",\n  ".join(entries)
     unit.subject, unit.result = plan.relation.label, Code("LeanBridge.Menu")
     growths = set(map(growth, plan.rules))
-    if group.is_recursive:
-        is_bounded = ".grows" not in growths or not emitter.planner.shapes.builds_outputs(mode)
-    else:
-        is_bounded = len(growths) > 1
-    options = f" {weights}" * bool(set(weights) - {1}) + " (bounded := true)" * is_bounded
+    options = f" {weights}" * bool(set(weights) - {1})
+    if not group.is_recursive:
+        options += " (once := true)" * (len(growths) > 1)
+    elif ".grows" not in growths or not emitter.planner.shapes.builds_outputs(mode):
+        options += " (bounded := true)"
     unit.body = Code(f".of [{listed}]{options}")
 
 
