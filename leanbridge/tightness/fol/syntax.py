@@ -1,6 +1,7 @@
 """The grammars of `.fol` and `.model` files."""
 
 from functools import cache
+from io import StringIO
 from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
@@ -13,7 +14,7 @@ MOST_NESTING = 200
 _SHARED = r"""
 NAME: /[A-Za-z_][A-Za-z0-9_]*/
 %ignore /\s+/
-%ignore /--[^\r\n]*/
+%ignore /--[^\n]*/
 %ignore /\{-[\s\S]*?-\}/
 """
 
@@ -81,7 +82,7 @@ def _parser(kind: str) -> Lark:
 
 def parse(path: Path, kind: str) -> list[Tree[Token]]:
     """The declarations, axioms or facts of a file."""
-    parser, text = _parser(kind), read_text(path)
+    parser, text = _parser(kind), StringIO(read_text(path), newline=None).read()
     try:
         items: list[Tree[Token]] = parser.parse(text).children  # type: ignore[assignment]
     except UnexpectedCharacters as fault:
