@@ -5,7 +5,6 @@ import os
 from collections.abc import Generator
 from pathlib import Path
 
-from leanbridge.bridge.jobs import run_job
 from leanbridge.bridge.loading import Loaded
 from leanbridge.bridge.pipes import Pipes
 from leanbridge.bridge.process import LeanProcess, Message
@@ -81,8 +80,7 @@ class AttachedWorker(Worker):
         cache_key: str | None = None,
     ) -> Generator[str, None, None]:
         """Native code cannot take over from a job that cannot be stopped."""
-        request = {"op": "run", "entry": entry, "arguments": arguments}
-        return run_job(self._parent, request, self._deadline("the job"), None, None)
+        return self.interpret(entry, arguments, self._deadline("the job"))
 
     def _ready_process(self, deadline: Deadline) -> LeanProcess:
         self._parent.close()

@@ -96,16 +96,19 @@ def common(command: Command) -> Command:
     return planning(waiting(reporting()(command)))
 
 
+theorem = click.option(
+    "--theorem",
+    "theorems",
+    multiple=True,
+    metavar="NAME",
+    help="Only this theorem; may be repeated.",
+)
+
+
 def testing(command: Command) -> Command:
     return _all(
         click.argument("files", nargs=-1, type=FILE),
-        click.option(
-            "--theorem",
-            "theorems",
-            multiple=True,
-            metavar="NAME",
-            help="Only this theorem; may be repeated.",
-        ),
+        theorem,
         click.option(
             "--size",
             type=NATURAL,

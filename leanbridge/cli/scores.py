@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from leanbridge.cli.group import FINDING, leanbridge
-from leanbridge.cli.options import FILE, POSITIVE, plan_options, planning, reporting, waiting
+from leanbridge.cli.options import (
+    FILE,
+    POSITIVE,
+    plan_options,
+    planning,
+    reporting,
+    theorem,
+    waiting,
+)
 from leanbridge.cli.watching import watchable
 from leanbridge.limits import DEFAULT_EPSILON
 
@@ -27,13 +35,7 @@ _SHARE = click.FloatRange(0, 1)
     "about]",
 )
 @click.option("--pre", metavar="NAME", help="A predicate that the target's inputs must meet.")
-@click.option(
-    "--theorem",
-    "theorems",
-    multiple=True,
-    metavar="NAME",
-    help="Only this theorem; may be repeated.",
-)
+@theorem
 @click.option(
     "--lean-full", "full", is_flag=True, help="Add the view of each theorem, and wrong programs."
 )

@@ -36,10 +36,13 @@ def derive(task: Task) -> Outcome:
         visibility = None if fields["isGlobal"] else "scoped"
         listing = commands(units, fields["namespace"], visibility=visibility)
         plan = explanation(emitter, targets)
-        remarks = [*(_skipped(task, each) for each in made.skipped), *_shown(task, made, plan)]
+        modes = list(_modes(plan))
+        remarks = [
+            *(_skipped(task, each) for each in made.skipped),
+            *_shown(task, made, plan, modes),
+        ]
         remarks += [Remark("info", listing.text)] * task.option("debug", False)
-        modes = list(_modes(plan)) if task.option("richOutput", True) else []
-        outcome = Outcome(remarks, modes)
+        outcome = Outcome(remarks, modes if task.option("richOutput", True) else [])
         return outcome, listing, session.worker.elaborate(listing.text)
 
     return build(reply, request.options, attempt)
@@ -48,8 +51,7 @@ def derive(task: Task) -> Outcome:
 def _refuse_dependencies(emitter: Emitter, targets: list[Target]) -> None:
     named = {target.mode.relation for target in targets}
     for target in targets:
-        planner = emitter.random if target.kind == "generator" else emitter.planner
-        for mode in planner.backends.reachable(target.mode):
+        for mode in target.planner(emitter).backends.reachable(target.mode):
             relation = emitter.extract.relations[mode.relation]
             is_given = any(each.outputs == mode.outputs for each in relation.instances)
             if relation.kind == "inductive" and mode.relation not in named and not is_given:
@@ -78,10 +80,10 @@ def _skipped(task: Task, skipped: Skipped) -> Remark:
     return Remark(severity, text, {"line": line, "column": column})
 
 
-def _shown(task: Task, made: Made, plan: str) -> list[Remark]:
+def _shown(task: Task, made: Made, plan: str, modes: list[dict[str, Any]]) -> list[Remark]:
     slow = (
         f"{mode['title']}: {line['text']}"
-        for mode in _modes(plan)
+        for mode in modes
         for line in mode["lines"]
         if line["tag"] == "slow"
     )

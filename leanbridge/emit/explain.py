@@ -62,7 +62,7 @@ def spec_text(relation: Relation, mode: Mode) -> str:
 def explanation(emitter: "Emitter", targets: Sequence["Target"]) -> str:
     shown: dict[Plan, tuple[Planner, list[str]]] = {}
     for target in targets:
-        planner = emitter.random if target.kind == "generator" else emitter.planner
+        planner = target.planner(emitter)
         for mode in planner.backends.reachable(target.mode):
             _, kinds = shown.setdefault(planner.plan(mode), (planner, []))
             kinds += [target.kind] * (mode == target.mode)

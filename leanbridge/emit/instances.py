@@ -6,6 +6,7 @@ from typing import Literal
 from leanbridge.derive.backends import Backend
 from leanbridge.derive.datatypes import ARBITRARY, ENUM, EQUALITY, REPR, TO_VALUE
 from leanbridge.derive.plan import Mode
+from leanbridge.derive.planner import Planner
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.signatures import (
     argument_hints,
@@ -26,6 +27,9 @@ Kind = Literal["generator", "enumerator", "checker"]
 class Target:
     kind: Kind
     mode: Mode
+
+    def planner(self, emitter: Emitter) -> Planner:
+        return emitter.random if self.kind == "generator" else emitter.planner
 
 
 def simplified(mode: Mode, extract: Extract) -> Mode:
@@ -58,8 +62,7 @@ def existing_author(target: Target, relation: Relation) -> str | None:
 
 
 def is_proved(emitter: Emitter, target: Target) -> bool:
-    planner = emitter.random if target.kind == "generator" else emitter.planner
-    return planner.backends.group(target.mode).is_proved
+    return target.planner(emitter).backends.group(target.mode).is_proved
 
 
 def instance(emitter: Emitter, target: Target) -> Unit:

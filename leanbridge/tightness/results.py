@@ -8,6 +8,10 @@ from leanbridge.hunting.results import Bug
 
 Status = Literal["scored", "contradictory", "unknown"]
 
+USUAL_BOUND = 3
+MOST_CONFLICTING_INPUTS = 5
+NOTHING_TO_SCORE = "its result has only one possible value, so there is nothing to score."
+
 
 @dataclass(frozen=True)
 class Witness:

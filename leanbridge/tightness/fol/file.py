@@ -15,6 +15,9 @@ from leanbridge.tightness.fol.theory import TRUTHS, FolWorld, Theory
 from leanbridge.tightness.formulas import Formula
 from leanbridge.tightness.grounding import MOST_INSTANCES, Grounder
 from leanbridge.tightness.results import (
+    MOST_CONFLICTING_INPUTS,
+    NOTHING_TO_SCORE,
+    USUAL_BOUND,
     Bounds,
     Conflict,
     Remark,
@@ -26,11 +29,9 @@ from leanbridge.tightness.results import (
 from leanbridge.tightness.specification import Specification
 from leanbridge.tightness.world import Symbol
 
-USUAL_BOUND = 3
 MOST_CELLS = 2000
 STEPS, SAMPLES = 2500, 600
 VIEW_STEPS, VIEW_SAMPLES = 600, 100
-MOST_CONFLICTING_INPUTS = 5
 
 
 def tightness(
@@ -152,7 +153,7 @@ def _scored(
         return replace(
             target,
             status="unknown",
-            reason="its result has only one possible value, so there is nothing to score.",
+            reason=NOTHING_TO_SCORE,
         )
     if (
         whole.is_partial

@@ -21,12 +21,21 @@ from leanbridge.tightness.formulas import (
 from leanbridge.tightness.grounding import Grounder
 from leanbridge.tightness.lean.bounded import Headroom, LeanWorld, Setting
 from leanbridge.tightness.lean.shared import input_hypotheses, shared_hypothesis
-from leanbridge.tightness.results import Bounds, Remark, Suggestion, Target, Witness, share_killed
+from leanbridge.tightness.results import (
+    MOST_CONFLICTING_INPUTS,
+    NOTHING_TO_SCORE,
+    USUAL_BOUND,
+    Bounds,
+    Remark,
+    Suggestion,
+    Target,
+    Witness,
+    share_killed,
+)
 from leanbridge.tightness.solving import Allowed, allowed
 from leanbridge.tightness.specification import Specification, score
 from leanbridge.tightness.world import Row
 
-USUAL_BOUND = 3
 MOST_INPUTS = MOST_CANDIDATES = 100_000
 MOST_PAIRS = 2_500_000
 """Of an input and a candidate."""
@@ -34,7 +43,6 @@ COMFORT = 5
 """A bound that the user did not choose stays this far below the limits; for inputs, squared."""
 MOST_SIZED_ESCAPE = 25_000
 MOST_RECHECKED = 50_000
-MOST_CONFLICTING_INPUTS = 5
 
 
 class TooLarge(InputError):
@@ -236,7 +244,7 @@ def _described(
         return replace(
             target,
             status="unknown",
-            reason="its result has only one possible value, so there is nothing to score.",
+            reason=NOTHING_TO_SCORE,
         )
     target = replace(
         target, **_coverage(scored, evaluated, target), witness=_witness(scored, found)
