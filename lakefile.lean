@@ -4,11 +4,15 @@ open Lake DSL
 package leanbridge where
   srcDir := "lean"
 
-/-- The runtime that derived modules import, and apart from it the editor commands. -/
+/-- The runtime that derived modules import. It is compiled, so that `#eval` need not interpret it. -/
 @[default_target]
-lean_lib LeanBridge
+lean_lib LeanBridge where
+  precompileModules := true
 
-/-- Lake builds this and the next only for the editor commands. -/
+/-- Lake builds this and the next two only for the editor commands, or for Plausible. -/
+lean_lib LeanBridgeEditor where
+  roots := #[`LeanBridge.Editor, `LeanBridge.Specimen, `LeanBridge.Plausible]
+
 lean_lib LeanBridgeExtract
 
 lean_lib LeanBridgeWorker

@@ -68,25 +68,27 @@ def watching(project: LakeProject) -> float:
     return seconds
 
 
+def idle_build(project: LakeProject) -> float:
+    """What the package and a hook add."""
+    project.write("Demo/Trees.lean", TREES)
+    project.write("Demo.lean", "import Demo.Trees")
+    before = timed(lambda _: project.lake("build"))
+    for command in (["init"], ["derive", "Demo/Trees.lean"], ["init"]):
+        subprocess.run([*LEANBRIDGE, *command], cwd=project.root, check=True, capture_output=True)
+    project.write("Demo.lean", "import Demo.Trees.Derived")
+    return timed(lambda _: project.lake("build")) - before
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        toolchain = require_toolchain(Path(name))
-        project = LakeProject.new(Path(name) / "demo", toolchain)
-        project.write("Demo/Trees.lean", TREES)
-        project.write("Demo.lean", "import Demo.Trees")
-        before = timed(lambda _: project.lake("build"))
-        for command in (["init"], ["derive", "Demo/Trees.lean"], ["init"]):
-            subprocess.run(
-                [*LEANBRIDGE, *command], cwd=project.root, check=True, capture_output=True
-            )
-        project.write("Demo.lean", "import Demo.Trees.Derived")
-        times = {
-            "added to a build with nothing to do": timed(lambda _: project.lake("build")) - before
-        }
+        toolchain, times = require_toolchain(Path(name)), {}
+        for kind in ("lean", "toml"):
+            project = LakeProject.new(Path(name) / kind, toolchain, kind)
+            times[f"added to an idle build, with lakefile.{kind}"] = idle_build(project)
         times |= in_editor(project) | {"derive --watch": watching(project)}
         unit = Yardstick(toolchain, Path(name)).elaborated()
     print(f"E = {unit:.2f} s")
-    for (label, seconds), target in zip(times.items(), (0.5, 2, 1, 2), strict=True):
+    for (label, seconds), target in zip(times.items(), (0.5, 0.5, 2, 1, 2), strict=True):
         print(
             f"{label:<46}{seconds / unit:>5.1f} E  "
             f"{verdict(seconds <= target * unit, f'{target} E')}"

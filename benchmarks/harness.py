@@ -84,7 +84,7 @@ class Harness:
         toolchain = require_toolchain(ROOT)
         lake = [toolchain.program("lake"), "--quiet", "--dir", ROOT]
         run([*lake, "build"], toolchain.environment())
-        output = run([*lake, "env", "lean", self._path], toolchain.environment()).output
+        output = run([*lake, "lean", self._path], toolchain.environment()).output
         constructors, _, _, nanoseconds = map(int, output.split()[-4:])
         return nanoseconds / constructors / 1e9
 

@@ -45,11 +45,13 @@ class LakeProject(Folder):
     """The package `demo`, with the library `Demo` and an empty `Demo.lean`."""
 
     toolchain: Toolchain
+    wheel: Path | None = None
+    """Where the tool is installed, if it is not to be taken from the checkout."""
 
     @classmethod
-    def new(cls, root: Path, toolchain: Toolchain, kind: str = "toml", extra: str = ""):
+    def new(cls, root: Path, toolchain: Toolchain, kind="toml", extra="", wheel=None):
         """`extra` is added to its lakefile, after the library."""
-        project = cls(root, toolchain)
+        project = cls(root, toolchain, wheel)
         project.write(f"lakefile.{kind}", LAKEFILES[kind] + extra)
         project.write("lean-toolchain", f"leanprover/lean4:v{toolchain.version}\n")
         project.write("Demo.lean", "")
@@ -58,7 +60,11 @@ class LakeProject(Folder):
     def environment(self) -> dict[str, str]:
         """With Lean and the `leanbridge` program on PATH."""
         found = self.toolchain.environment()
-        return found | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{found['PATH']}"}
+        folders = [Path(sys.executable).parent, found["PATH"]]
+        if self.wheel:
+            folders.insert(0, self.wheel / "bin")
+            found["PYTHONPATH"] = str(self.wheel)
+        return found | {"PATH": os.pathsep.join(map(str, folders))}
 
     def lake(self, *arguments: str) -> str:
         """Run Lake, which has to succeed, and return all that it printed."""
@@ -78,6 +84,15 @@ class LakeProject(Folder):
 @pytest.fixture(scope="session")
 def toolchain() -> Toolchain:
     return require_toolchain(REPOSITORY)
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory) -> Path:
+    """A folder outside the checkout, into which a wheel has been installed."""
+    site = tmp_path_factory.mktemp("site")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site]
+    subprocess.run([*pip, REPOSITORY], check=True, timeout=300)
+    return site
 
 
 @pytest.fixture

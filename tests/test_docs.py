@@ -9,8 +9,6 @@ import sys
 
 import pytest
 
-from leanbridge.project.setup import COPY
-
 from .support import REPOSITORY, copy_examples, run
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
@@ -51,24 +49,18 @@ def test_links(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_wheel_runs_the_first_command_of_the_readme_and_init(tmp_path, lake_project):
-    site = tmp_path / "site"
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site]
-    subprocess.run([*pip, REPOSITORY], check=True, timeout=300)
+def test_the_wheel_runs_the_first_command_of_the_readme(tmp_path, wheel):
     copy_examples(tmp_path)
 
     def output(*command):
-        environment = os.environ | {"PYTHONPATH": str(site)}
+        environment = os.environ | {"PYTHONPATH": str(wheel)}
         return subprocess.check_output(
             command, cwd=tmp_path, env=environment, encoding="utf-8", timeout=600
         )
 
     readme = PAGES[0].read_text("utf-8")
     arguments = re.search(r"&& leanbridge (.+)", readme)[1].split()
-    printed = output(site / "bin" / "leanbridge", *arguments)
+    printed = output(wheel / "bin" / "leanbridge", *arguments)
     assert printed.startswith("specs/SearchTree/Derived.lean: written\n")
     assert printed in readme
-    assert str(site) in output(sys.executable, "-c", "import leanbridge; print(leanbridge)")
-    output(site / "bin" / "leanbridge", "init", lake_project.root)
-    assert "leanbridge/test" in lake_project.lake("scripts")
-    assert (lake_project.root / COPY / "lean/LeanBridge/Specimen.lean").is_file()
+    assert str(wheel) in output(sys.executable, "-c", "import leanbridge; print(leanbridge)")

@@ -18,3 +18,6 @@ register_option specimen.debug : Bool := { defValue := false, descr := "as `lean
 register_option specimen.fuel : Nat := { defValue := 0, descr := "as `leanbridge.fuel`" }
 register_option specimen.autoDeriveDeps : Bool := { defValue := true, descr := "as `leanbridge.autoDeriveDeps`" }
 register_option specimen.multiOutput : Bool := { defValue := true, descr := "as `leanbridge.multiOutput`" }
+
+/-- As `leanbridge_test`. Where Plausible is imported, its tactic of this name goes first. -/
+macro (priority := low) "plausible" : tactic => `(tactic| leanbridge_test)

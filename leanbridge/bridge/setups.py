@@ -8,6 +8,7 @@ from leanbridge.bridge.inputs import Inputs, files_key
 from leanbridge.bridge.lake import Setup
 from leanbridge.files import write_atomically
 from leanbridge.toolchain.cache import cache_directory
+from leanbridge.toolchain.sources import RUNTIME
 
 
 def recall_setup(inputs: Inputs) -> tuple[str, Setup] | None:
@@ -20,9 +21,10 @@ def recall_setup(inputs: Inputs) -> tuple[str, Setup] | None:
 
 
 def remember_setup(inputs: Inputs, header: str, setup: Setup, sources: list[str]) -> None:
-    if setup["dynlibs"] or setup["plugins"]:
+    libraries = [*setup["dynlibs"], *(plugin["path"] for plugin in setup["plugins"])]
+    if not all(Path(library).stem.endswith(f"leanbridge_{RUNTIME}") for library in libraries):
         return  # Only Lake knows what these are built from.
-    files = sources + [parts[0][0] for parts in setup["importArts"].values()]
+    files = sources + libraries + [parts[0][0] for parts in setup["importArts"].values()]
     with suppress(OSError):
         record = {"header": header, "setup": setup, "files": files, "key": files_key(files)}
         write_atomically(_record(inputs), json.dumps(record))

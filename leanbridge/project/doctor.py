@@ -78,7 +78,7 @@ def _lake(folder: Path) -> str:
     if not survey.is_in_manifest:
         raise InputError("the manifest lacks leanbridge. Run `lake update leanbridge`.")
     run_lake(survey.root, "scripts")
-    if modules := survey.unhooked():
+    if modules := [hook.module for hook in survey.unhooked()]:
         raise InputError(f"no hook for {', '.join(modules)}. Run `leanbridge init` again.")
     return "the project requires leanbridge"
 

@@ -19,13 +19,20 @@ script leanbridgeTest (arguments) do
 
 
 @dataclass(frozen=True)
+class Hook:
+    """A library of its own for a module's derived module."""
+
+    module: str
+    source_folder: str | None
+
+
+@dataclass(frozen=True)
 class Additions:
     source: str | None
     """A git URL or a path; None if the package is required already."""
     is_git: bool
     test_driver: bool
-    hooked: Sequence[str]
-    """The modules whose derived modules need a library of their own."""
+    hooks: Sequence[Hook]
 
 
 def extended(path: Path, text: str, additions: Additions) -> str:
@@ -46,8 +53,9 @@ def extended(path: Path, text: str, additions: Additions) -> str:
         append(
             "require", {"name": PACKAGE, "git" if additions.is_git else "path": additions.source}
         )
-    for module in additions.hooked:
-        append("lean_lib", {"name": f"{module}.Derived", "needs": [f"+{module}:derived"]})
+    for hook in additions.hooks:
+        library = {"name": f"{hook.module}.Derived", "needs": [f"+{hook.module}:derived"]}
+        append("lean_lib", library | ({"srcDir": hook.source_folder} if hook.source_folder else {}))
     return tomlkit.dumps(document)
 
 
@@ -56,5 +64,10 @@ def _lean_blocks(additions: Additions) -> list[str]:
     return [
         *[f"require {PACKAGE} from {source}"] * bool(additions.source),
         *[_LEAN_DRIVER] * additions.test_driver,
-        *(f"lean_lib {m}.Derived where\n  needs := #[`+{m}:derived]" for m in additions.hooked),
+        *(
+            f"lean_lib {hook.module}.Derived where\n  needs := #[`+{hook.module}:derived]"
+            + f"\n  srcDir := {json.dumps(hook.source_folder, ensure_ascii=False)}"
+            * bool(hook.source_folder)
+            for hook in additions.hooks
+        ),
     ]

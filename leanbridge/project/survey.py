@@ -1,6 +1,7 @@
 """What a project has so far, as Lake itself reads it."""
 
 import json
+import os
 import tomllib
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from leanbridge.bridge.lake import Lake
 from leanbridge.bridge.project import LAKEFILES, escape, find_project_root
 from leanbridge.bridge.source import read_text
 from leanbridge.errors import InputError
-from leanbridge.project.lakefile import PACKAGE
+from leanbridge.project.lakefile import PACKAGE, Hook
 from leanbridge.toolchain.cache import scratch_directory
 from leanbridge.toolchain.discovery import require_toolchain
 
@@ -63,20 +64,30 @@ class Survey:
         files = lean_files([self.root])
         return [file for file in files if is_generated(file.with_suffix("") / "Derived.lean")]
 
-    def unhooked(self) -> list[str]:
-        """The modules of those files, unless their derived module has a library of its own."""
-        libraries = self.declared.get("lean_lib", ())
-        base = self.root / self.declared.get("srcDir", ".")
-        plain = {(base / each.get("srcDir", ".")).resolve() for each in libraries} == {
-            base.resolve()
-        }
-        names = {each["name"] for each in libraries}
-        modules = (
-            escape(file.relative_to(base).with_suffix("").parts)
-            for file in self.derived_from()
-            if plain and file.is_relative_to(base)
-        )
-        return [module for module in modules if f"{module}.Derived" not in names]
+    def unhooked(self) -> list[Hook]:
+        """For those files, unless their derived module has a library of its own."""
+        names = {library["name"] for library in self.declared.get("lean_lib", ())}
+        hooks = filter(None, map(self._hook, self.derived_from()))
+        return [hook for hook in hooks if f"{hook.module}.Derived" not in names]
+
+    def _hook(self, file: Path) -> Hook | None:
+        """None for a file that no library builds. As in Lake, the last library that fits wins."""
+        for library in reversed(self.declared.get("lean_lib", [])):
+            own = library.get("srcDir")
+            base = Path(os.path.normpath(self.root / self.declared.get("srcDir", "") / (own or "")))
+            if file.is_relative_to(base):
+                module = escape(file.relative_to(base).with_suffix("").parts)
+                globs = library.get("globs", [])
+                roots = [
+                    *library.get("roots", [library["name"]]),
+                    *(
+                        glob.rstrip(".*+")
+                        for glob in ([globs] if isinstance(globs, str) else globs)
+                    ),
+                ]
+                if any(f"{module}.".startswith(f"{root}.") for root in roots):
+                    return Hook(module, own)
+        return None
 
 
 def run_lake(root: Path, *arguments: str) -> None:

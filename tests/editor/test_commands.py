@@ -1,4 +1,4 @@
-"""The editor commands in the language server, in a project that requires the package by git."""
+"""The editor commands in the language server: the package from git, the tool from a wheel."""
 
 import json
 import re
@@ -35,14 +35,14 @@ COUNT = (
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory, toolchain):
+def project(tmp_path_factory, toolchain, wheel):
     package = Folder(tmp_path_factory.mktemp("package"))
     for name, text in package_files().items():
         package.write(name, text)
     author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for command in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "The package"]):
         subprocess.run(["git", *command], cwd=package.root, check=True)
-    made = LakeProject.new(tmp_path_factory.mktemp("editor") / "demo", toolchain)
+    made = LakeProject.new(tmp_path_factory.mktemp("editor") / "demo", toolchain, wheel=wheel)
     assert run("init", "--git", package.root.as_uri(), cwd=made.root).returncode == 0
     made.lake("build", "LeanBridge.Specimen")
     return made
@@ -182,6 +182,11 @@ theorem right (xs : List α) : xs.reverse.reverse = xs := by
     assert "passed 1,000 tests" in true[2] + admitted[2]
     assert "sorry" in true[2] + admitted[2]
     assert not (project.root / ".leanbridge").exists()
+
+
+def test_plausible_is_the_tactic_where_that_library_is_not_imported(editor):
+    (text,) = texts(editor, "example (t : Tree) : t.insert 0 = t := by plausible")
+    assert "t := Tree.leaf" in text
 
 
 def test_sample_and_tightness(editor):

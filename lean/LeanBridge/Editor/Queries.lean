@@ -21,10 +21,16 @@ for the inputs that meet `pre`. `#tightness!` adds the view of each theorem, and
 -/
 syntax (name := tightness) "#tightness" (noWs "!")? (ppSpace ident (&" given " ident)?)? : command
 
+/-- The variant in force and the oracles belong to the process, and a cancelled score may still be running. -/
+initialize scoring : Std.BaseMutex ← Std.BaseMutex.new
+
 @[command_elab tightness] def elabTightness : Command.CommandElab := fun stx => do
   let (target, pre) := (stx[2].getArgs[0]?, stx[2][1].getArgs[1]?)
-  discard <| runCommandTask [
-    ("task", "tightness"), ("full", !stx[1].isNone), ("targets", toJson (target.toList.map sourceOf)), ("pre", toJson (pre.map sourceOf))]
+  scoring.lock
+  try
+    discard <| runCommandTask [
+      ("task", "tightness"), ("full", !stx[1].isNone), ("targets", toJson (target.toList.map sourceOf)), ("pre", toJson (pre.map sourceOf))]
+  finally scoring.unlock
 
 /-- The state of a file that ends with the goal, under its hypotheses, as the theorem `name`. -/
 def stateWithGoal (goal : MVarId) (name : Name) : TermElabM Command.State := goal.withContext do

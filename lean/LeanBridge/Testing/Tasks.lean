@@ -164,12 +164,16 @@ def answer (property : Property α) (passing : Source → UInt64 → Nat → Nat
 
 /-- The first argument is the variant to put in force. -/
 def main (respond : Nat → String → Request → IO Unit) (arguments : List String) : IO Unit := do
-  Variant.select (Job.number arguments 0)
-  catchingPanics fun _ => do
-    for argument in arguments.drop 1 do
-      let fields := argument.splitOn "\t"
-      respond (Job.number fields 0) (fields.getD 1 "") (.parse (fields.drop 2))
-      flush
+  -- Tests of the original leave the variant alone: in the editor, they run beside other jobs.
+  let select (variant : Nat) := unless Job.number arguments 0 == 0 do Variant.select variant
+  select (Job.number arguments 0)
+  try
+    catchingPanics fun _ => do
+      for argument in arguments.drop 1 do
+        let fields := argument.splitOn "\t"
+        respond (Job.number fields 0) (fields.getD 1 "") (.parse (fields.drop 2))
+        flush
+  finally select 0
 
 end LeanBridge.Testing
 end
