@@ -15,12 +15,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from leanbridge.api.generated import Request
-from leanbridge.api.module import Made, make_module
-from leanbridge.api.results import Skipped
-from leanbridge.api.session import Session
 from leanbridge.bridge import Source
+from leanbridge.bridge.session import Session
 from leanbridge.errors import InputError, TimeLimitError
+from leanbridge.relations.generated import Request
+from leanbridge.relations.module import Made, make_module
+from leanbridge.relations.results import Skipped
 from leanbridge.toolchain.discovery import require_toolchain
 
 SLOW_SECONDS = 20

@@ -1,7 +1,8 @@
+import LeanBridgeExtract.Assuming
 import LeanBridgeExtract.Entries
 import LeanBridgeExtract.Outline
 import LeanBridgeExtract.Specs
-import LeanBridgeExtract.Specification
+import LeanBridgeExtract.Vocabulary
 
 /-! From an elaborated file to the IR that the Python planner reads. -/
 
@@ -27,6 +28,16 @@ structure Request where
   mentions : Option Bool
   /-- Data types to describe, by name. -/
   types : Option (Array Json)
+  /-- The definition in whose namespace the next three are read. -/
+  beside : Option String
+  /-- Theorems to add to the file. -/
+  assumed : Option (Array String)
+  /-- With these definitions among it, describe what theorems can be made of. -/
+  vocabulary : Option (Array String)
+  /-- Functions to describe as operations. -/
+  terms : Option (Array String)
+  /-- Whether to say which of the file's theorems states an assumed one. -/
+  compares : Option Bool
   deriving FromJson
 
 /-- The parts of a private name, with which another module can still refer to it. -/
@@ -44,13 +55,15 @@ def variantFields (request : Request) (pre : Option Name) : ExtractM (List (Stri
     return [("variants", .arr variants), ("comparisons", toJson (← (targets.zip comparisons).mapM fun (target, statement) => do
       declarationJson "theorem" target.name statement (← orProblem (return [("statement", obj (← statementFields statement))]))))]
 
-def describe (request : Request) (goals : Array (Except String Goal)) (specified pre : Option Name) : ExtractM Json := do
+def describe (request : Request) (goals : Array (Except String Goal)) (specified pre : Option Name)
+    (terms : Option (Array (Option Expr))) : ExtractM Json := do
   let goals ← goals.mapM fun
     | .error message => pure (obj [("error", message)])
     | .ok goal => do
       return obj [("id", ← register goal.head (goal.inputs + goal.outputs) .itself), ("outputs", goal.outputs)]
   let variants ← variantFields request pre
   let specification ← specified.mapM fun target => obj <$> orProblem (specificationFields target pre (request.theorems.getD #[]))
+  let specification := specification <|> (← terms.mapM termsJson)
   let mentions ← if request.mentions.isSome then mentionsJson else pure .null
   let outline ← outlineJson request.outline (request.theorems.getD #[])
   let types ← (request.types.getD #[]).mapM fun name => do registerConstant (← getConstInfo (nameOfJson name))
@@ -60,9 +73,25 @@ def describe (request : Request) (goals : Array (Except String Goal)) (specified
     ("specification", toJson specification), ("mentions", mentions), ("goals", .arr goals), ("types", toJson types),
     ("outline", .arr outline), ("entries", .arr entries), ("private", toJson hidden)]
 
+def runExtraction (action : ExtractM α) : TermElabM α := do action.run { lenient := ← lenientEnvironment } |>.run' {}
+
+/-- The part of a request that is read in the namespace of a definition, and its terms. -/
+def respondBeside (request : Request) : Command.CommandElabM (List (String × Json) × Option (Array (Option Expr))) := do
+  let resolve (text : String) := Command.liftTermElabM (resolveUsers text)
+  let named ← request.vocabulary.mapM (·.mapM resolve)
+  let space ← ((← request.beside.mapM resolve).bind (·.toOption)).elim (pure .anonymous) namespaceAround
+  inNamespace space do
+    let vocabulary ← named.mapM fun named => Command.liftTermElabM (runExtraction (vocabularyJson (named.filterMap (·.toOption))))
+    let assumed ← assumeAll (request.assumed.getD #[]) request.compares.isSome
+    let fields := [
+      ("namespace", if space.isAnonymous then .null else Json.str space.toString), ("vocabulary", toJson vocabulary), ("assumed", .arr assumed),
+      ("unresolved", .arr ((named.getD #[]).map fun name => if let .error json := name then json else .null))]
+    return (fields, ← request.terms.mapM fun texts => Command.liftTermElabM (texts.mapM elaborateTerm?))
+
 /-- Specs mean what they would at the end of the file; the IR is what an importing module sees, unless it `keepsScopes`. -/
 def respond (request : Json) (keepsScopes := false) : Command.CommandElabM Json := do
   let request : Request ← ofExcept (fromJson? request)
+  let (beside, terms) ← respondBeside request
   let goals ← request.specs.mapM fun spec => Command.liftTermElabM <|
     tryCatchRuntimeEx (.ok <$> withOptions (maxRecDepth.set · 100000) (withTheReader Core.Context ({ · with maxRecDepth := 100000 }) (elaborateGoal spec)))
       fun error => return .error (← error.toMessageData.toString)
@@ -76,7 +105,8 @@ def respond (request : Json) (keepsScopes := false) : Command.CommandElabM Json 
   unless keepsScopes do for _ in scopes do popScope
   modify fun state => { state with scopes := [{ header := "", opts := scopes.getLast!.opts }] }
   Command.liftTermElabM do
-    let described ← (describe request goals (specified.bind (·.toOption)) (pre.bind (·.toOption))).run { lenient := ← lenientEnvironment } |>.run' {}
-    return described.mergeObj (obj [("targets", .arr targets), ("unresolvedTarget", unresolved specified), ("unresolvedPre", unresolved pre)])
+    let described ← runExtraction (describe request goals (specified.bind (·.toOption)) (pre.bind (·.toOption)) terms)
+    return described.mergeObj <| obj <| beside ++
+      [("targets", .arr targets), ("unresolvedTarget", unresolved specified), ("unresolvedPre", unresolved pre)]
 
 end LeanBridge.Extract

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from leanbridge.api.file import LeanFile
-    from leanbridge.api.results import Derivation, Enumeration, Samples, Verdict
     from leanbridge.api.scoring import score_tightness
     from leanbridge.derive.options import PlanOptions
+    from leanbridge.discovery.results import Discovery
     from leanbridge.errors import InputError, LeanBridgeError, LeanError
     from leanbridge.hunting.results import Hunt
+    from leanbridge.relations.results import Derivation, Enumeration, Samples, Verdict
+    from leanbridge.repair.model import Model
+    from leanbridge.repair.results import Repair
     from leanbridge.testing.results import Testing, TheoremResult
     from leanbridge.tightness.results import Tightness
 
@@ -21,13 +24,16 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Derivation",
+    "Discovery",
     "Enumeration",
     "Hunt",
     "InputError",
     "LeanBridgeError",
     "LeanError",
     "LeanFile",
+    "Model",
     "PlanOptions",
+    "Repair",
     "Samples",
     "Testing",
     "TheoremResult",
@@ -39,10 +45,13 @@ __all__ = [
 _HOMES = (
     "errors",
     "derive.options",
-    "api.results",
+    "relations.results",
     "testing.results",
     "hunting.results",
     "tightness.results",
+    "discovery.results",
+    "repair.results",
+    "repair.model",
     "api.scoring",
     "api.file",
 )

@@ -1,6 +1,7 @@
 """Every error that leanbridge reports, each with the exit status it stands for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,17 @@ class InputError(LeanBridgeError):
     exit_status = 2
 
 
+@contextmanager
+def placed(path: Path) -> Iterator[None]:
+    """Gives an error that has no place of its own the file's."""
+    try:
+        yield
+    except InputError as error:
+        if ": error: " in str(error):
+            raise
+        raise InputError(f"{path}: error: {error}") from None
+
+
 class LeanError(InputError):
     """Lean rejected the user's text."""
 
@@ -53,8 +65,9 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 class UnknownTheorem(InputError):
-    def __init__(self, name: str, known: Iterable[str]) -> None:
-        super().__init__(f"there is no theorem `{name}`.{suggestion(name, known)}")
+    @classmethod
+    def named(cls, name: str, known: Iterable[str]) -> "UnknownTheorem":
+        return cls(f"there is no theorem `{name}`.{suggestion(name, known)}")
 
 
 class TimeLimitError(LeanBridgeError):
@@ -81,8 +94,21 @@ class MemoryExhausted(JobCrashed):
     """Running Lean code took too much memory, and was stopped."""
 
 
+class Killed(LeanBridgeError):
+    """A process of ours was ended from outside, which says nothing about the user's code."""
+
+
 class NativeUnavailable(InputError):
     """A job cannot be compiled to native code, though it may still be interpreted."""
+
+
+class ModelError(InputError):
+    """A language model gave no usable reply."""
+
+    def __init__(self, message: str, is_the_servers: bool = True) -> None:
+        super().__init__(message)
+        self.is_the_servers = is_the_servers
+        """The fault lies with the server, and not with what the model wrote."""
 
 
 class ToolchainError(LeanBridgeError):

@@ -35,6 +35,8 @@ structure File where
   hasOurRuntime : Bool
   /-- It is being elaborated by this process, whose other threads must not be disturbed. -/
   isInEditor := false
+  /-- What the imports alone gave, with which another file can start. -/
+  header? : Option Environment := none
   options : Options
   state : Command.State
 
@@ -74,18 +76,20 @@ private def withHeader (request : ModuleRequest)
     let (result, messages) ← body extra input parser state
     return (if messages.hasErrors then none else some result, log ++ messages)
 
-/-- Elaborates the user's file, with a runtime added to its imports. -/
-def load (request : ModuleRequest) (runtimeLibrary : System.FilePath) :
+/-- Elaborates the user's file, with a runtime added to its imports. Those of an `earlier` file must be the same. -/
+def load (request : ModuleRequest) (runtimeLibrary : System.FilePath) (earlier : Option File) :
     IO (Option File × MessageLog) :=
-  withHeader request importer fun (imports, imported, provider?, hasOurRuntime) input parser start => do
+  withHeader request importer fun (header, imports, imported, provider?, hasOurRuntime) input parser start => do
     -- The scope below this one is what an importing module sees.
     let env := (← scopedEnvExtensionsRef.get).foldl (fun env ext => ext.pushScope env) start.env
     -- `#guard_msgs` may be waiting for a linter's warning.
     let lint := request.text.contains "#guard_msgs"
     let (state, log) ← elaborateCommands input parser { start with env } lint
-    return ({ input, imports, imported, provider?, hasOurRuntime, options := start.scopes.head!.opts, state }, log)
+    return ({ input, imports, imported, provider?, hasOurRuntime, header? := header, options := start.scopes.head!.opts, state }, log)
 where
   importer (imports : Array Import) (isModule : Bool) := do
+    if let some { header? := some env, imported, provider?, hasOurRuntime, .. } := earlier then
+      return (env, env, imports, imported, provider?, hasOurRuntime)
     request.prepare
     -- As in the editor, a `module` gets the code of all its imports, so that jobs can run it.
     let level := if isModule then OLeanLevel.server else .private
@@ -101,7 +105,7 @@ where
     if isOurs then loadDynlib runtimeLibrary
     let env ← finalizeImport all (imports.push runtime) options (leakEnv := true) (loadExts := true)
       (level := level)
-    return (env, imports, imported, provider?, isOurs)
+    return (env, env, imports, imported, provider?, isOurs)
 
 /-- Writes the file's `.olean` parts, as Lake would. -/
 def File.save (file : File) (path : System.FilePath) : IO Unit :=

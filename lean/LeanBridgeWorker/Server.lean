@@ -17,6 +17,8 @@ def replyMark := "\x00reply\x00"
 
 structure Session where
   file? : Option File := none
+  /-- All that decided what the first load imported. -/
+  imports? : Option String := none
   /-- What the last extraction left; `elaborate` starts from here, unless it is to extend. -/
   base? : Option Command.State := none
   /-- What the last `elaborate` left; jobs run here. -/
@@ -49,8 +51,12 @@ def answerLoad (request : Json) : ServerM Json := do
   -- A setup that was kept from an earlier load holds only for the header that it was made for.
   if (← field (α := Option String) request "expectedHeader").any (· != header) then
     return .mkObj [("otherHeader", true)]
-  let (file?, log) ← load source (← field request "runtimeLibrary")
-  set { file? : Session }
+  -- Modules cannot be unloaded, so a process serves only the imports that it first read.
+  let setup := { source.setup with name := .anonymous, package? := none, options := {} }
+  let (earlier, imports) := ((← get).file?, s!"{header} {source.searchPath} {(toJson setup).compress}")
+  if (← get).imports?.any (· != imports) then return .mkObj [("otherImports", true)]
+  let (file?, log) ← load source (← field request "runtimeLibrary") earlier
+  set { file?, imports? := imports : Session }
   let some file := file? | diagnosticsReply log
   let env := file.state.env
   let isLeans (name : Name) := [`Init, `Std, `Lean, `Lake].contains name.getRoot

@@ -2,36 +2,46 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from leanbridge.api import deriving, running
-from leanbridge.api.generated import Existing, Request
-from leanbridge.api.results import Derivation, Enumeration, Samples, Verdict
-from leanbridge.api.session import Progress, Session
 from leanbridge.bridge import Source
+from leanbridge.bridge.session import Progress, Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError
 from leanbridge.limits import (
     DEFAULT_COUNT,
     DEFAULT_FUEL,
     DEFAULT_MUTANTS,
+    DEFAULT_PROPOSALS,
+    DEFAULT_ROUNDS,
     DEFAULT_RUNS,
     DEFAULT_SIZE,
+    DEFAULT_TERM_SIZE,
     DEFAULT_TEST_FUEL,
     DEFAULT_TEST_SECONDS,
     DEFAULT_TEST_SIZE,
     DEFAULT_TESTS,
+    MAX_BOUND,
     MAX_JOBS,
     MAX_MUTANTS,
+    MAX_ROUNDS,
     MAX_SECONDS,
     MAX_SEED,
     MAX_SIZE,
+    MAX_TERM_SIZE,
 )
+from leanbridge.relations import deriving, running
+from leanbridge.relations.generated import Existing, Request
+from leanbridge.relations.results import Derivation, Enumeration, Samples, Verdict
 
 if TYPE_CHECKING:
+    from leanbridge.discovery.results import Discovery
     from leanbridge.hunting.results import Hunt
     from leanbridge.ir.model import Declaration
+    from leanbridge.repair.model import Model
+    from leanbridge.repair.results import Attempt, Repair
     from leanbridge.testing.results import Testing, TheoremResult
 
 
@@ -214,10 +224,80 @@ class LeanFile:
             options or PlanOptions(), runs=runs, count=count, jobs=jobs or os.cpu_count() or 1,
         ).run()  # fmt: skip
 
+    def discover(
+        self,
+        targets: Sequence[str] = (),
+        *,
+        pre: str | None = None,
+        observations: Sequence[str] = (),
+        size: int = DEFAULT_TERM_SIZE,
+        bound: int | None = None,
+        seed: int = 0,
+        short: bool = False,
+        write: bool = False,
+        jobs: int | None = None,
+        options: PlanOptions | None = None,
+    ) -> "Discovery":
+        """Find laws that the targets obey and the file does not state, of terms up to `size`.
+
+        `short` keeps only the short set, and `write` adds what is kept to the end of the file.
+        """
+        _require_within(seed=(seed, MAX_SEED))
+        _require_positive(
+            size=(size, MAX_TERM_SIZE), jobs=(jobs, MAX_JOBS), **{"model-bound": (bound, MAX_BOUND)}
+        )
+        self._session.start()
+        from leanbridge.discovery import run
+
+        wishes = run.Wishes(
+            _texts(targets), pre, _texts(observations), size, bound, seed,
+            jobs or os.cpu_count() or 1, options or PlanOptions(),
+        )  # fmt: skip
+        text = self._session.source.read()
+        found = run.discover(self._session, wishes)
+        found = replace(found, laws=tuple(x for x in found.laws if x.is_in_short_set or not short))
+        return run.written(self._session, text, found) if write else found
+
+    def repair(
+        self,
+        model: "Model",
+        target: str | None = None,
+        *,
+        pre: str | None = None,
+        bound: int | None = None,
+        rounds: int = DEFAULT_ROUNDS,
+        proposals: int = DEFAULT_PROPOSALS,
+        seed: int = 0,
+        write: bool = False,
+        options: PlanOptions | None = None,
+        report: "Callable[[Attempt], None] | None" = None,
+    ) -> "Repair":
+        """Ask the model for theorems about the target, and keep those that check out.
+
+        If the model fails or Ctrl-C is pressed, the result says so and holds what was kept until
+        then. `report` is given each attempt as soon as it is judged.
+        """
+        _require_within(seed=(seed, MAX_SEED))
+        _require_positive(
+            rounds=(rounds, MAX_ROUNDS),
+            proposals=(proposals, MAX_ROUNDS),
+            **{"model-bound": (bound, MAX_BOUND)},
+        )
+        self._session.start()
+        from leanbridge.repair import run
+        from leanbridge.tightness.lean.file import Question
+
+        question = Question.of_the_score(pre, bound, seed, options or PlanOptions())
+        text, budget = self._session.source.read(), run.Budget(rounds, proposals)
+        found = run.repair(
+            self._session, target, question, model, budget, report or (lambda _: None)
+        )
+        return run.written(self._session, text, found) if write else found
+
     def declarations(self) -> list["Declaration"]:
         """The file's types, relations, definitions and theorem statements, in order."""
         self._session.start()
-        from leanbridge.api.building import deep_recursion
+        from leanbridge.emit.building import deep_recursion
         from leanbridge.ir.decode import decode
 
         with deep_recursion():

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from leanbridge.api.generated import is_generated
 from leanbridge.errors import InputError
+from leanbridge.relations.generated import is_generated
 
 
 def lean_files(paths: Iterable[Path]) -> list[Path]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from leanbridge.api.session import Progress, Session
 from leanbridge.bridge import Source
+from leanbridge.bridge.session import Progress, Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError
 from leanbridge.limits import DEFAULT_EPSILON, MAX_BOUND, MAX_SEED

@@ -2,35 +2,29 @@
 
 import json
 import os
-from collections.abc import Generator
 from pathlib import Path
 
+from leanbridge.bridge.channel import Channel, Message
+from leanbridge.bridge.client import Client
 from leanbridge.bridge.loading import Loaded
 from leanbridge.bridge.pipes import Pipes
-from leanbridge.bridge.process import LeanProcess, Message
-from leanbridge.bridge.program import Compilation
 from leanbridge.bridge.source import Source
-from leanbridge.bridge.worker import Worker
-from leanbridge.errors import JobCrashed
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.discovery import require_toolchain
 from leanbridge.toolchain.processes import Deadline
 from leanbridge.toolchain.sources import RUNTIME
 
 
-class Parent(LeanProcess):
-    """Takes over standard input and output."""
+class Parent(Channel):
+    """Takes over standard input and output.
+
+    Its CPU time is also that of the rest of the file, so it is not watched for loops.
+    """
 
     def __init__(self) -> None:
         silent, self._unused = os.pipe()
-        self._pipes = Pipes(os.dup(0), silent, os.dup(1))
+        super().__init__(Pipes(os.dup(0), silent, os.dup(1)), pid=0)
         os.dup2(2, 1)
-        self._reply, self._asked, self._closed = None, False, False
-
-    @property
-    def pid(self) -> int:
-        """No process: its CPU time is also that of the rest of the file, so it is not watched."""
-        return 0
 
     def task(self) -> Message:
         task: Message = json.loads(self.line(Deadline(None, "the editor")) or "")
@@ -47,8 +41,8 @@ class Parent(LeanProcess):
         while self._asked:
             self.line(Deadline(None, "the editor"))
 
-    def _ended(self, activity: str) -> JobCrashed:
-        raise SystemExit(0)
+    def _ended(self, activity: str) -> SystemExit:
+        return SystemExit(0)
 
 
 class Buffer(Source):
@@ -62,36 +56,22 @@ class Buffer(Source):
         return None
 
 
-class AttachedWorker(Worker):
+class Attached(Client):
+    """Its jobs stay interpreted, since native code cannot take over from one that never stops."""
+
     def __init__(self, source: Buffer, parent: Parent) -> None:
-        self.source, self._parent = source, parent
-        self._time_limit, self._history = None, []
+        super().__init__(source, None)
+        self._parent = parent
 
     def load(self) -> Loaded:
         return Loaded("", False, RUNTIME, None, ())
 
-    def run(
-        self,
-        entry: str,
-        arguments: list[str],
-        *,
-        time_limit: float | None,
-        native: bool | None = None,
-        cache_key: str | None = None,
-    ) -> Generator[str, None, None]:
-        """Native code cannot take over from a job that cannot be stopped."""
-        return self.interpret(entry, arguments, self._deadline("the job"))
+    def close(self) -> None:
+        self._parent.close()
 
-    def _ready_process(self, deadline: Deadline) -> LeanProcess:
+    def _ready(self) -> Channel:
         self._parent.close()
         return self._parent
 
-    def _call(self, request: Message) -> Message:
-        deadline = self._deadline("Lean's work")
-        return self._ready_process(deadline).call(request, deadline)
-
-    def _compilation(
-        self, entry: str, links_runtime: bool = False, is_brief: bool = False
-    ) -> Compilation:
-        self._artifacts = Artifacts.of(require_toolchain(self.source.real_path.parent))
-        return super()._compilation(entry, False, is_brief)
+    def _built(self) -> Artifacts:
+        return Artifacts.of(require_toolchain(self.source.real_path.parent))

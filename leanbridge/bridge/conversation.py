@@ -2,13 +2,13 @@
 
 from threading import Event
 
-from leanbridge.bridge.process import LeanProcess
+from leanbridge.bridge.channel import Channel
 from leanbridge.bridge.watch import Watch
 from leanbridge.errors import JobCrashed
 
 
 class Conversation:
-    def __init__(self, process: LeanProcess, entry: str) -> None:
+    def __init__(self, process: Channel, entry: str) -> None:
         self._process, self._watch = process, Watch(Event())
         self._is_waiting = False
         self._watch.attach(process.pid)

@@ -5,15 +5,13 @@ and its surroundings, and a later fingerprint hashes the recorded files as they 
 of imports anywhere changes one of those files, or the text.
 """
 
-import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from leanbridge.bridge.project import configuration_key
-from leanbridge.files import write_atomically
-from leanbridge.toolchain.cache import cache_directory, digest
+from leanbridge.toolchain.cache import digest, recall, remember
 from leanbridge.toolchain.installation import Toolchain
 from leanbridge.toolchain.sources import RUNTIME, WORKER, source_key
 
@@ -34,13 +32,12 @@ class Inputs:
         )
         """A hash of all but the text and its imports."""
         self._key = digest(self.surroundings, text)
-        self._record = cache_directory() / "imports" / f"{self._key}.json"
 
     def fingerprint(self) -> str | None:
-        try:
-            return digest(self._key, files_key(json.loads(self._record.read_bytes())))
-        except (OSError, ValueError, TypeError):
-            return None
+        with suppress(OSError):
+            if (files := recall("imports", self._key)) is not None:
+                return digest(self._key, files_key(files))
+        return None
 
     def record(self, files: list[str], *, loaded_since_ns: int) -> str | None:
         """Note the files that a load read, and return the fingerprint of what it loaded."""
@@ -49,7 +46,7 @@ class Inputs:
             if _READS_FILES in self._text or any(_is_unsure(f, loaded_since_ns) for f in files):
                 return None
             if self.fingerprint() != fingerprint:
-                write_atomically(self._record, json.dumps(files))
+                remember("imports", self._key, files)
             return fingerprint
         return None
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Generator
 from contextlib import closing
 
-from leanbridge.bridge.process import LeanProcess, Message
+from leanbridge.bridge.channel import Channel, Message
 from leanbridge.bridge.program import Compilation, Program
 from leanbridge.errors import JobCrashed, NativeUnavailable, StackOverflow, ToolchainError
 from leanbridge.toolchain.processes import Deadline
@@ -14,7 +14,7 @@ _POLL_SECONDS = 0.05
 
 
 def run_job(
-    process: LeanProcess,
+    process: Channel,
     request: Message,
     deadline: Deadline,
     compilation: Compilation | None,

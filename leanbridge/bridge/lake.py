@@ -5,15 +5,13 @@ import os
 import re
 import subprocess
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from leanbridge.bridge.project import ModuleName, configuration_key, escape
 from leanbridge.errors import Diagnostic, InputError, LeanError, ToolchainError
-from leanbridge.files import write_atomically
-from leanbridge.toolchain.cache import cache_directory, digest
+from leanbridge.toolchain.cache import digest, recall, remember
 from leanbridge.toolchain.installation import Toolchain
 from leanbridge.toolchain.processes import Deadline, ProcessGroup, finish
 
@@ -70,16 +68,12 @@ class Lake:
         names = ("LEAN_PATH", "LEAN_SRC_PATH")
         inherited = (os.environ.get(name, "") for name in names)
         key = digest(self._toolchain.identity, configuration_key(self._root), *inherited)
-        record = cache_directory() / "projects" / f"{key}.txt"
-        try:
-            given = (f"{name}={os.environ.get(name, '')}" for name in names)
-            text = "\n".join(given) if self._given_setup else record.read_text(encoding="utf-8")
-        except (OSError, ValueError):
+        values = os.environ if self._given_setup else recall("projects", key)
+        if values is None:
             lines = self._output(self._start("env"), deadline).split("\n")
-            text = "\n".join(line for line in lines if line.partition("=")[0] in names)
-            with suppress(OSError):
-                write_atomically(record, text)
-        values = dict(line.partition("=")[::2] for line in text.split("\n"))
+            pairs = (line.partition("=")[::2] for line in lines)
+            values = {name: value for name, value in pairs if name in names}
+            remember("projects", key, values)
         oleans, sources = (
             [
                 (self._root / part).resolve()

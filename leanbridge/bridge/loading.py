@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from leanbridge.bridge.inputs import Inputs
+from leanbridge.bridge import spare
+from leanbridge.bridge.channel import Message
+from leanbridge.bridge.inputs import Inputs, files_key
 from leanbridge.bridge.lake import Lake, SearchPaths, Setup
-from leanbridge.bridge.process import LeanProcess, Message
+from leanbridge.bridge.process import LeanProcess
 from leanbridge.bridge.project import (
     LAKEFILES,
     ModuleName,
+    configuration_key,
     escape,
     find_module,
     find_project_root,
@@ -60,6 +63,7 @@ class LoadedFile:
     runtime: ModuleName
     has_initializers: bool
     fingerprint: str | None
+    imports: spare.Imports | None
 
 
 def diagnostics_in(reply: Message, path: Path) -> list[Diagnostic]:
@@ -67,17 +71,23 @@ def diagnostics_in(reply: Message, path: Path) -> list[Diagnostic]:
 
 
 class Loading:
-    def __init__(
-        self, source: Source, artifacts: Artifacts, process: LeanProcess, deadline: Deadline
-    ) -> None:
+    """Owns its process until it has finished."""
+
+    def __init__(self, source: Source, artifacts: Artifacts) -> None:
         self._source = source
         self._artifacts = artifacts
-        self._process = process
         self._started_ns = time.time_ns()
         self.text = source.read()
         self._inputs = self._present_inputs()
         self._lake: Lake | None = None
         self._needs_lake = False
+        root = source.project_root
+        self._surroundings = (artifacts, root and configuration_key(root))
+        self._process = spare.take(self._surroundings) or LeanProcess(artifacts, root)
+        self._is_finished = False
+
+    def start(self, deadline: Deadline) -> None:
+        source, artifacts = self._source, self._artifacts
         if (root := source.project_root) is None:
             inherited = filter(None, os.environ.get("LEAN_PATH", "").split(os.pathsep))
             self._send(_LOOSE_SETUP, SearchPaths([Path(p).absolute() for p in inherited], []))
@@ -91,7 +101,7 @@ class Loading:
             self._needs_lake = True
             self._lake.start_setup()
 
-    def finish(self, deadline: Deadline) -> LoadedFile:
+    def finish(self, deadline: Deadline) -> tuple[LoadedFile, LeanProcess]:
         reply = self._reply(deadline)
         diagnostics = diagnostics_in(reply, self._source.path)
         if errors := [item for item in diagnostics if item.severity == "error"]:
@@ -108,16 +118,24 @@ class Loading:
             runtime_copy=runtime.copy,
             warnings=tuple(diagnostics),
         )
-        return LoadedFile(
+        file = LoadedFile(
             summary=summary,
             request=self._request,
             module=reply["module"],
             runtime=runtime.module,
             has_initializers=reply["hasInitializers"],
             fingerprint=fingerprint,
+            imports=spare.Imports(self._surroundings, files, files_key(files))
+            if fingerprint
+            else None,
         )
+        self._process.loads += 1
+        self._is_finished = True
+        return file, self._process
 
     def close(self) -> None:
+        if not self._is_finished:
+            self._process.close()
         if self._lake:
             self._lake.close()
 
@@ -127,6 +145,10 @@ class Loading:
             if not self._had_manifest:
                 self._inputs = self._present_inputs()  # Lake has just written one.
         reply = self._process.receive(deadline)
+        if "otherImports" in reply:
+            self._process.close()
+            self._process = LeanProcess(self._artifacts, self._source.project_root)
+            reply = self._process.call(self._request, deadline)
         if "otherHeader" in reply:
             self._needs_lake = True
             return self._reply(deadline)

@@ -6,11 +6,12 @@ import signal
 import subprocess
 from collections import deque
 
-from leanbridge.errors import JobCrashed, StackOverflow
+from leanbridge.errors import JobCrashed, Killed, LeanBridgeError, StackOverflow
 from leanbridge.toolchain.processes import Deadline
 
 _KEPT_ERROR_BYTES = 2000
 _CHUNK_BYTES = 1 << 16
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _OVERFLOW_WORDS = (b"Stack overflow detected", b"deep recursion was detected")
 
 
@@ -58,7 +59,7 @@ class Pipes:
                 break
         return self._lines.popleft() if self._lines else None
 
-    def crash(self, process: subprocess.Popen[bytes], activity: str) -> JobCrashed:
+    def crash(self, process: subprocess.Popen[bytes], activity: str) -> LeanBridgeError:
         """Why a child that has been waited for ended."""
         while self._errors in self._selector.get_map() and self._read_errors():
             pass
@@ -67,6 +68,11 @@ class Pipes:
                 f"{activity} ended in a stack overflow: a recursion is too deep, or does not end."
             )
         status = process.returncode
+        if -status in _FROM_OUTSIDE:
+            return Killed(
+                f"Lean was killed from outside ({signal.Signals(-status).name}), perhaps for lack "
+                "of memory. Run the command again."
+            )
         ending = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
         text = self._error_tail.decode(errors="replace")
         return JobCrashed(f"{activity} ended early ({ending}).\n{text}".strip())

@@ -9,12 +9,15 @@ from pathlib import Path
 
 from leanbridge.bridge.pipes import Pipes
 from leanbridge.bridge.tuning import tuning
-from leanbridge.errors import NativeUnavailable
-from leanbridge.files import write_atomically
+from leanbridge.errors import NativeUnavailable, ToolchainError
 from leanbridge.toolchain.cache import (
     cache_directory,
     digest,
+    is_intact,
+    keep_within_limit,
     publish,
+    recall,
+    remember,
     scratch_directory,
     writing_to_cache,
 )
@@ -36,6 +39,8 @@ class Program:
     def lines(
         self, arguments: list[str], deadline: Deadline, stack_kb: int | None = None
     ) -> Generator[str, None, None]:
+        if not is_intact(self.path):
+            raise ToolchainError(f"{self.path} was changed or removed. Run the command again.")
         with ExitStack() as owned:
             output, errors = os.pipe(), os.pipe()
             pipes = Pipes(output[0], errors[0])
@@ -55,25 +60,18 @@ class Program:
                 yield pipes.unfinished_line.decode(errors="replace")
 
     def remember(self, key: str) -> None:
-        with suppress(OSError):
-            write_atomically(_key_file(key), self.path.name)
+        remember("program-keys", digest(key), self.path.name)
 
 
 def cached_program(key: str) -> Program | None:
     """The executable that a run with this `cache_key` left, found without starting Lean."""
-    try:
-        return _existing(_key_file(key).read_text(encoding="utf-8"))
-    except (OSError, ValueError):
-        return None
-
-
-def _key_file(key: str) -> Path:
-    return cache_directory() / "program-keys" / digest(key)
+    name = recall("program-keys", digest(key))
+    return _existing(name) if name else None
 
 
 def _existing(name: str) -> Program | None:
     path = cache_directory() / "programs" / name
-    return Program(path) if path.is_file() and os.access(path, os.X_OK) else None
+    return Program(path) if is_intact(path) and os.access(path, os.X_OK) else None
 
 
 class Compilation:
@@ -134,6 +132,7 @@ class Compilation:
             raise NativeUnavailable(f"the job cannot be compiled to native code:\n{log[-2000:]}")
         self.cached = Program(cache_directory() / "programs" / self._name)
         publish(self._scratch / "job", self.cached.path)
+        keep_within_limit()
         return self.cached
 
     def close(self) -> None:

@@ -1,21 +1,19 @@
 """Lake's last answer about a file, kept because starting Lake can cost more than the load."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 
 from leanbridge.bridge.inputs import Inputs, files_key
 from leanbridge.bridge.lake import Setup
-from leanbridge.files import write_atomically
-from leanbridge.toolchain.cache import cache_directory
+from leanbridge.toolchain.cache import recall, remember
 from leanbridge.toolchain.sources import RUNTIME
 
 
 def recall_setup(inputs: Inputs) -> tuple[str, Setup] | None:
     """A header and its setup, if no import's source or `.olean` has changed since."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        record = json.loads(_record(inputs).read_bytes())
-        if files_key(record["files"]) == record["key"]:
+    record = recall("setups", inputs.surroundings)
+    with suppress(OSError):
+        if record and files_key(record["files"]) == record["key"]:
             return record["header"], record["setup"]
     return None
 
@@ -27,8 +25,4 @@ def remember_setup(inputs: Inputs, header: str, setup: Setup, sources: list[str]
     files = sources + libraries + [parts[0][0] for parts in setup["importArts"].values()]
     with suppress(OSError):
         record = {"header": header, "setup": setup, "files": files, "key": files_key(files)}
-        write_atomically(_record(inputs), json.dumps(record))
-
-
-def _record(inputs: Inputs) -> Path:
-    return cache_directory() / "setups" / f"{inputs.surroundings}.json"
+        remember("setups", inputs.surroundings, record)

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -23,6 +23,8 @@ class Source:
     derived_path: Path
     loaded_fingerprint: str | None = field(default=None, compare=False)
     """Set by a worker at each load; empty if what it loaded has no fingerprint."""
+    draft: str | None = None
+    """A text that is read in the place of the file's."""
 
     @classmethod
     def locate(cls, path: Path) -> Self:
@@ -39,7 +41,11 @@ class Source:
 
     def read(self) -> str:
         """The file's present text, without a byte-order mark."""
-        return read_text(self.path)
+        return read_text(self.path) if self.draft is None else self.draft
+
+    def holding(self, text: str) -> Self:
+        """The file as it would be with this text."""
+        return replace(self, loaded_fingerprint=None, draft=text)
 
     def fingerprint(self) -> str | None:
         """A hash of everything that decides the file's meaning, or None if that is not known.

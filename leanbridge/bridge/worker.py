@@ -3,13 +3,14 @@
 from collections.abc import Generator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from leanbridge.bridge.conversation import Conversation
+from leanbridge.bridge import spare
+from leanbridge.bridge.channel import Message
+from leanbridge.bridge.client import Client
 from leanbridge.bridge.jobs import run_job, run_program
 from leanbridge.bridge.loading import Loaded, LoadedFile, Loading, diagnostics_in
-from leanbridge.bridge.process import LeanProcess, Message
-from leanbridge.bridge.program import Compilation, Program
+from leanbridge.bridge.process import LeanProcess
 from leanbridge.bridge.project import escape
 from leanbridge.bridge.source import Source
 from leanbridge.errors import Diagnostic, InternalError, NativeUnavailable
@@ -19,11 +20,8 @@ from leanbridge.toolchain.discovery import find_toolchain, require_toolchain
 from leanbridge.toolchain.processes import Deadline
 from leanbridge.toolchain.sources import RUNTIME
 
-GENERATED = Path("<generated>")
-"""The path in diagnostics about text that was given to `Worker.elaborate`."""
 
-
-class Worker:
+class Worker(Client):
     """Starts loading `source` at once, without waiting. Use it as a context manager.
 
     `time_limit` bounds each call that waits for Lean or Lake, but not the installing and building
@@ -31,13 +29,10 @@ class Worker:
     """
 
     def __init__(self, source: Source, time_limit: float | None = None) -> None:
-        self.source = source
-        self._time_limit = time_limit
+        super().__init__(source, time_limit)
         self._process: LeanProcess | None = None
         self._loading: Loading | None = None
         self._file: LoadedFile | None = None
-        self._history: list[Message] = []
-        """The last `extract` and the elaborations that stand on it, to repeat after a restart."""
         self._job = ExitStack()
         toolchain = find_toolchain(source.real_path.parent)
         if toolchain and (artifacts := Artifacts.of(toolchain)).are_built():
@@ -53,44 +48,15 @@ class Worker:
         assert self._loading is not None
         loading, self._loading = self._loading, None
         with closing(loading):
-            self._file = loading.finish(self._load_deadline())
+            self._file, self._process = loading.finish(self._load_deadline())
         self.source.loaded_fingerprint = self._file.fingerprint or ""
         return self._file.summary
-
-    def extract(self, request: dict[str, Any]) -> dict[str, Any]:
-        """Ask `LeanBridge.Extract.respond`, in the state at the end of the file."""
-        self._history.clear()
-        message = {"op": "extract", "request": request}
-        result: dict[str, Any] = self._call(message)["result"]
-        self._history.append(message)
-        return result
-
-    def elaborate(self, text: str, *, extend: bool = False) -> list[Diagnostic]:
-        """Elaborate commands after the last extraction, seeing what an importing module sees.
-
-        They replace those of earlier calls, or `extend` them; an extension with errors is dropped.
-        """
-        if not extend:
-            self._history = [message for message in self._history if message["op"] == "extract"]
-        mode = "extend" if extend else "replace"
-        message = {"op": "elaborate", "text": text, "compile": True, "mode": mode}
-        diagnostics = diagnostics_in(self._call(message), GENERATED)
-        if not (extend and any(d.severity == "error" for d in diagnostics)):
-            self._history.append(message)
-        return diagnostics
-
-    def verify(self, text: str, seconds: float | None = None) -> list[Diagnostic]:
-        """Elaborate commands after the last extraction alone, compile nothing and keep nothing."""
-        message = {"op": "elaborate", "text": text, "compile": False, "mode": "aside"}
-        process = self._ready_process(self._load_deadline())
-        deadline = Deadline(seconds or self._time_limit, f"Lean's work on {self.source.path}")
-        return diagnostics_in(process.call(message, deadline), GENERATED)
 
     def check_module(self, text: str, *, lint: bool = True) -> list[Diagnostic]:
         """Elaborate `text` as the file's derived module, which has to import the file."""
         file = self._loaded_file()
         deadline = self._deadline("checking the derived module")
-        process = self._ready_process(deadline)
+        process = self._ready()
         with ExitStack() as owned:
             checker = process
             # A `module` sees less than the file does, and initializers change a process for good.
@@ -110,10 +76,9 @@ class Worker:
         native: bool | None = None,
         cache_key: str | None = None,
     ) -> Generator[str, None, None]:
-        """The lines that `entry : List String → IO Unit`, from the last `elaborate`, prints.
+        """Unless `native` decides, the job starts interpreted and goes native if it lasts.
 
-        Unless `native` decides, the job starts interpreted and goes native if it lasts. It stops
-        when the iterator is dropped or the worker is asked for something else.
+        It stops when the iterator is dropped or the worker is asked for something else.
         """
         deadline = Deadline(self._time_limit if time_limit is None else time_limit, "the job")
         with ExitStack() as owned:
@@ -124,42 +89,18 @@ class Worker:
             if compilation and (native or compilation.cached):
                 lines = run_program(compilation.finish(deadline), arguments, deadline, cache_key)
             else:
-                process = self._ready_process(deadline)
+                process = self._ready()
                 request = {"op": "run", "entry": entry, "arguments": arguments}
                 lines = run_job(process, request, deadline, compilation, cache_key)
             self._job.callback(owned.close)
             yield from owned.enter_context(closing(lines))
-
-    def interpret(
-        self, entry: str, arguments: list[str], deadline: Deadline
-    ) -> Generator[str, None, None]:
-        """As `run`, in the interpreter alone. `deadline` does not cover starting Lean again."""
-        process = self._ready_process(self._load_deadline())
-        deadline.attach(process.pid)
-        request = {"op": "run", "entry": entry, "arguments": arguments}
-        return run_job(process, request, deadline, None, None)
-
-    def converse(self, entry: str) -> Conversation:
-        """Close it before anything else is asked of the worker."""
-        return Conversation(self._ready_process(self._load_deadline()), entry)
-
-    def compile(
-        self, entry: str, *, links_runtime: bool = False, is_brief: bool = False
-    ) -> Program:
-        """The native executable of a job. Raises `NativeUnavailable` if there can be none.
-
-        Either option makes for a quicker build and a slower program: most of the runtime comes
-        ready compiled, or the job is optimised less.
-        """
-        with closing(self._compilation(entry, links_runtime, is_brief)) as compilation:
-            return compilation.finish(self._deadline("compiling the job"))
 
     def close(self) -> None:
         self._job.close()
         if self._loading:
             self._loading.close()
         if self._process:
-            self._process.close()
+            spare.release(self._process, self._file.imports if self._file else None)
         self._loading = self._process = None
 
     def __enter__(self) -> Self:
@@ -168,9 +109,6 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _deadline(self, activity: str) -> Deadline:
-        return Deadline(self._time_limit, activity)
-
     def _load_deadline(self) -> Deadline:
         return self._deadline(f"loading {self.source.path}")
 
@@ -178,14 +116,13 @@ class Worker:
         return LeanProcess(self._artifacts, self.source.project_root)
 
     def _start_loading(self, artifacts: Artifacts) -> None:
-        # Lean can unload neither modules nor libraries, so each load has a process of its own.
         self.close()
         self._file = None
         self._history.clear()
         self._artifacts = artifacts
-        self._process = self._new_process()
+        self._loading = Loading(self.source, artifacts)
         try:
-            self._loading = Loading(self.source, artifacts, self._process, self._load_deadline())
+            self._loading.start(self._load_deadline())
         except BaseException:
             self.close()
             raise
@@ -196,8 +133,11 @@ class Worker:
         assert self._file is not None
         return self._file
 
-    def _ready_process(self, deadline: Deadline) -> LeanProcess:
-        file = self._loaded_file()
+    def _built(self) -> Artifacts:
+        return self._artifacts
+
+    def _ready(self) -> LeanProcess:
+        file, deadline = self._loaded_file(), self._load_deadline()
         self._job.close()
         if self._process and self._process.is_idle:
             return self._process
@@ -209,20 +149,6 @@ class Worker:
                 self.close()
                 raise InternalError(f"{self.source.path} no longer loads. Run the command again.")
         return self._process
-
-    def _call(self, request: Message) -> Message:
-        self._loaded_file()
-        deadline = self._deadline(f"Lean's work on {self.source.path}")
-        return self._ready_process(deadline).call(request, deadline)
-
-    def _compilation(
-        self, entry: str, links_runtime: bool = False, is_brief: bool = False
-    ) -> Compilation:
-        reply = self._call({"op": "emit", "entry": entry, "linksRuntime": links_runtime})
-        if reason := reply.get("impossible"):
-            raise NativeUnavailable(f"the job cannot be compiled to native code: {reason}")
-        objects = self._artifacts.runtime_objects() if reply["linksRuntime"] else []
-        return Compilation(self._artifacts.toolchain, reply["code"], objects, is_brief=is_brief)
 
     def _derived(self, file: LoadedFile, text: str, olean: Path) -> Message:
         module: Message = file.request["module"]

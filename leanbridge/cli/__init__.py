@@ -9,12 +9,10 @@ from typing import NoReturn
 
 import click
 
-from leanbridge.cli import editor, projects, relations, scores, theorems
-from leanbridge.cli.group import leanbridge
+from leanbridge.cli import editor, projects, relations, scores, theorems, tightening
+from leanbridge.cli.group import INTERRUPTED, leanbridge
 
-__all__ = ["editor", "main", "projects", "relations", "scores", "theorems"]
-
-INTERRUPTED = 130
+__all__ = ["editor", "main", "projects", "relations", "scores", "theorems", "tightening"]
 
 
 def main() -> NoReturn:

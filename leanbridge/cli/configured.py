@@ -13,10 +13,12 @@ from leanbridge.errors import InputError
 from leanbridge.project import configuration
 from leanbridge.project.configuration import Configuration
 
-_COMMANDS = ("derive", "test", "hunt", "tightness")
+_COMMANDS = ("derive", "test", "hunt", "tightness", "discover", "repair")
 _ONLY_FOR_ONE_RUN = {
     *("format", "out", "junit", "decimal_comma", "refutations", "seed", "watch"),
-    *("check", "reset", "explain", "implementations"),
+    *("check", "reset", "explain", "implementations", "write"),
+    # A project that was only cloned must not choose where its user's files and keys are sent.
+    *("model", "server", "key_env"),
 }
 
 

@@ -12,7 +12,7 @@ from leanbridge import __version__
 if TYPE_CHECKING:
     from leanbridge.api.file import LeanFile
 
-FINDING, CANNOT_BE_DONE = 1, 2
+FINDING, CANNOT_BE_DONE, INTERRUPTED = 1, 2, 130
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -27,6 +27,12 @@ def _all(*decorators: Callable[[Command], Command]) -> Callable[[Command], Comma
     return decorate
 
 
+def number(flag: str, default: int, meaning: str) -> Callable[[Command], Command]:
+    return click.option(
+        flag, type=POSITIVE, default=default, show_default=True, metavar="N", help=meaning
+    )
+
+
 def _weights(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, int]:
     pairs = [value.rpartition("=") for value in values]
     if not all(rule and number.isdecimal() for rule, _, number in pairs):
@@ -105,6 +111,37 @@ theorem = click.option(
 )
 
 
+jobs = click.option(
+    "-j",
+    "--jobs",
+    type=POSITIVE,
+    metavar="N",
+    help="Processes to run at once. [default: the cores]",
+)
+
+
+def targeting(meaning: str) -> Callable[[Command], Command]:
+    return _all(
+        click.option(
+            "--target",
+            "targets",
+            multiple=True,
+            metavar="NAME",
+            help=f"{meaning} [default: what the theorems are about]",
+        ),
+        click.option("--pre", metavar="NAME", help="A predicate that a target's inputs must meet."),
+        click.option(
+            "-n",
+            "--model-bound",
+            "bound",
+            type=POSITIVE,
+            metavar="BOUND",
+            help="The size of a score's inputs, or the elements of each sort. [default: 3, or "
+            "less if that is slow]",
+        ),
+    )
+
+
 def testing(command: Command) -> Command:
     return _all(
         click.argument("files", nargs=-1, type=FILE),
@@ -125,13 +162,7 @@ def testing(command: Command) -> Command:
             metavar="N",
             help="The steps that the search for one proof may take.",
         ),
-        click.option(
-            "-j",
-            "--jobs",
-            type=POSITIVE,
-            metavar="N",
-            help="Processes to run at once. [default: the cores]",
-        ),
+        jobs,
         planning,
     )(command)
 

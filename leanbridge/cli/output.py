@@ -10,9 +10,16 @@ from typing import Any
 
 import click
 
-from leanbridge.api.results import Derivation, Derived, Enumeration, Samples, Statistics, Verdict
 from leanbridge.errors import InputError, LeanBridgeError
 from leanbridge.files import write_atomically
+from leanbridge.relations.results import (
+    Derivation,
+    Derived,
+    Enumeration,
+    Samples,
+    Statistics,
+    Verdict,
+)
 
 Options = dict[str, Any]
 
@@ -68,7 +75,7 @@ def write(text: str | bytes, out: Path | None) -> None:
         raise InputError(f"cannot write {out}: {error.strerror}.") from None
 
 
-def _deliver(document: object, lines: Iterable[str], options: Options) -> None:
+def deliver(document: object, lines: Iterable[str], options: Options) -> None:
     write(as_json(document) if options["format"] == "json" else as_text(lines), options["out"])
 
 
@@ -88,7 +95,7 @@ def derivations(results: Sequence[Derivation], options: Options) -> None:
     }
     if explanations := [result.explanation for result in results if result.explanation]:
         document["explanation"] = explanations
-    _deliver(document, (line for result in results for line in _derivation_lines(result)), options)
+    deliver(document, (line for result in results for line in _derivation_lines(result)), options)
 
 
 def _derivation_lines(result: Derivation) -> Iterator[str]:
@@ -133,7 +140,7 @@ def samples(result: Samples, options: Options) -> None:
     if result.statistics:
         document["stats"] = asdict(result.statistics)
         lines += _statistics_lines(result.statistics) if result.values else []
-    _deliver(document, lines, options)
+    deliver(document, lines, options)
     if not result.proved:
         note(_UNPROVED)
     if options["seed"] is None and options["format"] == "text":
@@ -169,7 +176,7 @@ def _statistics_lines(statistics: Statistics) -> Iterator[str]:
 
 
 def enumeration(result: Enumeration, options: Options) -> None:
-    _deliver(asdict(result), result.values, options)
+    deliver(asdict(result), result.values, options)
     if not result.proved:
         note(_UNPROVED)
     if result.note:
@@ -184,4 +191,4 @@ def verdicts(results: Sequence[Verdict], options: Options) -> None:
         + (f"\n         {result.reason}" if result.reason else "")
         for result in results
     ]
-    _deliver({"results": [asdict(result) for result in results]}, lines, options)
+    deliver({"results": [asdict(result) for result in results]}, lines, options)

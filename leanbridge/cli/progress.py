@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from leanbridge.api.session import Progress
+from leanbridge.bridge.session import Progress
 
 if TYPE_CHECKING:
     from rich import progress

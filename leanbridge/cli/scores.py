@@ -8,10 +8,10 @@ import click
 from leanbridge.cli.group import FINDING, leanbridge
 from leanbridge.cli.options import (
     FILE,
-    POSITIVE,
     plan_options,
     planning,
     reporting,
+    targeting,
     theorem,
     waiting,
 )
@@ -26,26 +26,10 @@ _SHARE = click.FloatRange(0, 1)
 
 @leanbridge.command()
 @click.argument("files", nargs=-1, type=FILE)
-@click.option(
-    "--target",
-    "targets",
-    multiple=True,
-    metavar="NAME",
-    help="A function, or a relation between input and output. [default: what the theorems are "
-    "about]",
-)
-@click.option("--pre", metavar="NAME", help="A predicate that the target's inputs must meet.")
+@targeting("A function, or a relation between input and output.")
 @theorem
 @click.option(
     "--lean-full", "full", is_flag=True, help="Add the view of each theorem, and wrong programs."
-)
-@click.option(
-    "-n",
-    "--model-bound",
-    "bound",
-    type=POSITIVE,
-    metavar="BOUND",
-    help="The size of inputs, or the elements of each sort. [default: 3, or less if that is slow]",
 )
 @click.option(
     "-e",

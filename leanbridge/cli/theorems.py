@@ -11,6 +11,7 @@ from leanbridge.cli.options import (
     FILE,
     POSITIVE,
     SECONDS,
+    number,
     plan_options,
     reporting,
     testing,
@@ -108,8 +109,8 @@ def test(
             output.note(note)
     for name in theorems if not errors else ():
         if not any(f".{result.name}".endswith(f".{name}") for result in results):
-            errors[name] = str(UnknownTheorem(name, []))
-            output.report_error(UnknownTheorem(name, []))
+            errors[name] = str(UnknownTheorem.named(name, []))
+            output.report_error(UnknownTheorem.named(name, []))
     if junit or options["format"] == "junit":
         output.write(report.junit(results, seed, errors), junit or options["out"])
     if options["format"] == "json" and (results or not errors):
@@ -147,30 +148,9 @@ def test(
     help="A faulty version of a target. [default: those named like insertBug1]",
 )
 @click.option("--mutate", is_flag=True, help="Mutate a target even if it has variants of yours.")
-@click.option(
-    "--mutants",
-    type=POSITIVE,
-    default=DEFAULT_MUTANTS,
-    show_default=True,
-    metavar="N",
-    help="The most mutants of a target.",
-)
-@click.option(
-    "--runs",
-    type=POSITIVE,
-    default=DEFAULT_RUNS,
-    show_default=True,
-    metavar="N",
-    help="Runs for each mean.",
-)
-@click.option(
-    "--count",
-    type=POSITIVE,
-    default=DEFAULT_TESTS,
-    show_default=True,
-    metavar="N",
-    help="Tests after which a theorem is taken not to catch a variant.",
-)
+@number("--mutants", DEFAULT_MUTANTS, "The most mutants of a target.")
+@number("--runs", DEFAULT_RUNS, "Runs for each mean.")
+@number("--count", DEFAULT_TESTS, "Tests after which a theorem is taken not to catch a variant.")
 @click.option(
     "--decimal-comma", is_flag=True, help="In CSV, write 1,5 and part the fields by semicolons."
 )

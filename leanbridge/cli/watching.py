@@ -33,10 +33,10 @@ def _folders(paths: Iterable[Path]) -> set[Path]:
 def _repeat(command: Callable[..., int], options: dict[str, Any]) -> int:
     from watchfiles import watch
 
-    from leanbridge.api.generated import is_generated
     from leanbridge.cli import output
     from leanbridge.cli.configured import chosen_files
     from leanbridge.errors import LeanBridgeError
+    from leanbridge.relations.generated import is_generated
 
     folders = _folders([*chosen_files(options["files"]), *options.get("implementations", ())])
     edits = watch(

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from leanbridge.api.building import build
-from leanbridge.api.generated import Request
-from leanbridge.api.module import Made, open_specs, select
-from leanbridge.api.results import Skipped
 from leanbridge.derive.datatypes import ARBITRARY, ENUM
 from leanbridge.derive.plan import Density, Underivable
 from leanbridge.editor.task import Outcome, Remark, Task
+from leanbridge.emit.building import build
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.explain import explanation, spec_text
 from leanbridge.emit.instances import Target, data_instance
 from leanbridge.emit.module import commands
 from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InputError
+from leanbridge.relations.generated import Request
+from leanbridge.relations.module import Made, open_specs, select
+from leanbridge.relations.results import Skipped
 
 _CLASSES = {"Arbitrary": ARBITRARY, "Enum": ENUM}
 _TAGS = {"slow:", *(density.name.lower() for density in Density)}

@@ -27,7 +27,7 @@ def _size(task: Task, default: int) -> int:
 
 
 def sample(task: Task) -> Outcome:
-    from leanbridge.api import running
+    from leanbridge.relations import running
 
     samples = running.sample(
         task.session,

@@ -4,9 +4,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from leanbridge import __version__
-from leanbridge.api.session import Session
-from leanbridge.bridge.attached import AttachedWorker, Buffer, Parent
+from leanbridge.bridge.attached import Attached, Buffer, Parent
 from leanbridge.bridge.runtime_place import VERSION_REMEDY
+from leanbridge.bridge.session import Session
 from leanbridge.editor.task import Outcome, Remark, Task
 from leanbridge.errors import InputError, LeanBridgeError
 
@@ -16,9 +16,7 @@ def serve() -> None:
     fields = parent.task()
     source = Buffer.at(Path(fields["path"]))
     try:
-        outcome = _outcome(
-            Task(Session(source, None, None, AttachedWorker(source, parent)), fields)
-        )
+        outcome = _outcome(Task(Session(source, None, None, Attached(source, parent)), fields))
     except LeanBridgeError as error:
         outcome = Outcome([Remark("error", str(error).removeprefix(f"{source.path}: error: "))])
     except Exception as error:

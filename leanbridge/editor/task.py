@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from leanbridge.api.session import Session
+from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions, Scoring
 
 _SPECIMEN_SCORINGS: dict[str, Scoring] = {

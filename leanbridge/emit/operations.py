@@ -89,6 +89,8 @@ def serving(
     operations: Sequence[Operation],
     units: Mapping[int, Unit],
     oracles: Sequence[tuple[Sequence[int], int]],
+    *,
+    reads_values: bool,
 ) -> Unit:
     """`oracles` gives the types of the arguments and the result of each unknown function that
     compiled code calls.
@@ -113,7 +115,7 @@ def serving(
             else apply(f"{_TABLES}.Domain.interned", sort.type.code)
         )
         lines.append(cat(make, " >>= fun ", _domain(number), " =>"))
-        is_read = sort.kind in ("char", "string", "ordinal")
+        is_read = sort.kind in ("char", "string", "ordinal") or (reads_values and not sort.problem)
         if is_read:
             emitter.instance(unit, OF_VALUE, sort.type)
         kinds.append(cat(_domain(number), ".kind", " LeanBridge.ofValue" * is_read))

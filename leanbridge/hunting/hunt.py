@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from leanbridge.api.session import Session
+from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError, JobCrashed
 from leanbridge.hunting import summary
@@ -12,7 +12,7 @@ from leanbridge.hunting.results import Bug, Cell, Difference, Excluded, Hunt
 from leanbridge.limits import DEFAULT_TEST_SECONDS
 from leanbridge.mutation.variants import Variant, describe_targets, installed, variations
 from leanbridge.testing.evidence import Minimiser
-from leanbridge.testing.runner import Conditions, Runner, Subject
+from leanbridge.testing.runner import Conditions, Runner
 from leanbridge.testing.scheduling import side_by_side
 from leanbridge.testing.suite import Suite
 from leanbridge.testing.trial import Trial
@@ -29,6 +29,8 @@ class Quarry:
     always_mutates: bool
     pre: str | None = None
     """A predicate that an input must meet for a difference there to count."""
+    is_strict: bool = True
+    """It is an error if a target has no body to mutate, or there is no variant."""
 
 
 class Hunter:
@@ -38,7 +40,7 @@ class Hunter:
     ) -> None:  # fmt: skip
         self._session, self._conditions = session, conditions
         self._runs, self._count, self._jobs = runs, count, jobs
-        targets = describe_targets(session, quarry.targets)
+        targets = describe_targets(session, quarry.targets, is_strict=quarry.is_strict)
         session.progress("Making the variants", 0, None)
         reply = session.extract(
             [],
@@ -52,16 +54,15 @@ class Hunter:
         )
         Suite.require(reply, theorems)
         self.variants = installed(reply, targets)
-        if not self.variants:
+        if quarry.is_strict and not self.variants:
             raise InputError(
                 f"{session.source.path}: error: there is no variant to hunt, and no change to "
                 "the body is well typed. Name one with `--variant`."
             )
         self._suite = Suite(session, reply, theorems, options, observes=False)
-        self._theorems = self._suite.subjects[: -len(targets)]
-        self._comparisons = {
-            subject.name: subject for subject in self._suite.subjects[-len(targets) :]
-        }
+        first = len(self._suite.subjects) - len(targets)
+        self._theorems = self._suite.subjects[:first]
+        self._comparisons = {subject.name: subject for subject in self._suite.subjects[first:]}
         self._runner = Runner(session)
 
     def fates(self) -> tuple[list[Bug], list[Excluded]]:
@@ -77,9 +78,24 @@ class Hunter:
             bugs.append(self._bug(variant, cells))
         return bugs, excluded
 
-    def run(self) -> Hunt:
-        self._runner.go_native()
-        passing, excluded = self._baseline()
+    def on_the_original(
+        self, count: int, seconds: float = DEFAULT_TEST_SECONDS, *, is_native: bool = False
+    ) -> list[Trial]:
+        """The tests of each theorem that can be tested."""
+        if is_native:
+            self._runner.go_native()
+        trials = [
+            Trial(self._runner, subject, self._conditions, count, seconds)
+            for subject in self._theorems
+            if not subject.problem
+        ]
+        tick = partial(self._session.progress, "Testing the original", 0, None)
+        jobs = self._jobs if self._runner.program else 1
+        list(side_by_side(self._runner, [trial.advance for trial in trials], jobs, tick))
+        return trials
+
+    def table(self, passing: Sequence[Trial]) -> dict[Variant, list[Cell] | None]:
+        """For each variant, the theorems that catch it; None if it loops or crashes."""
         tasks = [partial(self._measure, variant, passing) for variant in self.variants]
         columns: dict[int, list[Cell] | None] = {}
         for index, cells in side_by_side(
@@ -89,9 +105,15 @@ class Hunter:
             lambda: self._session.progress("Hunting", len(columns), len(tasks)),
         ):
             columns[index] = cells
+        return {variant: columns[index] for index, variant in enumerate(self.variants)}
+
+    def run(self) -> Hunt:
+        self._runner.go_native()
+        passing, excluded = self._baseline()
+        columns = self.table(passing)
         names = [s.name for s in self._theorems if s.name not in {e.name for e in excluded}]
         cells = sorted(
-            (c for index in sorted(columns) for c in columns[index] or ()),
+            (c for column in columns.values() for c in column or ()),
             key=lambda c: names.index(c.theorem),
         )
         cover, is_smallest = summary.smallest_cover(cells)
@@ -102,30 +124,16 @@ class Hunter:
             self._count,
             tuple(names),
             tuple(excluded),
-            tuple(
-                self._bug(variant, columns[index]) for index, variant in enumerate(self.variants)
-            ),
+            tuple(self._bug(variant, column) for variant, column in columns.items()),
             tuple(cells),
             tuple(name for name in names if all(c.theorem != name for c in cells)),
             tuple(cover),
             is_smallest,
         )
 
-    def _trial(self, subject: Subject, variant: int = 0) -> Trial:
-        return Trial(
-            self._runner,
-            subject,
-            self._conditions,
-            self._count,
-            DEFAULT_TEST_SECONDS,
-            variant=variant,
-        )
-
     def _baseline(self) -> tuple[list[Trial], list[Excluded]]:
         """A theorem that fails anyway would seem to catch everything."""
-        trials = [self._trial(subject) for subject in self._theorems if not subject.problem]
-        tick = partial(self._session.progress, "Testing the original", 0, None)
-        list(side_by_side(self._runner, [trial.advance for trial in trials], self._jobs, tick))
+        trials = self.on_the_original(self._count)
         reasons = {s.number: f"it is untestable: {s.problem}" for s in self._theorems if s.problem}
         for trial in trials:
             if trial.failure:
@@ -166,7 +174,14 @@ class Hunter:
         if subject.problem:
             return replace(bug, status="unchecked")
         self._session.progress("Comparing survivors with the original", 0, None)
-        trial = self._trial(subject, variant.number)
+        trial = Trial(
+            self._runner,
+            subject,
+            self._conditions,
+            self._count,
+            DEFAULT_TEST_SECONDS,
+            variant=variant.number,
+        )
         trial.advance()
         if not trial.failure:
             return replace(

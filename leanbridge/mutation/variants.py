@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from typing import Any
 
-from leanbridge.api.session import Session
+from leanbridge.bridge.session import Session
 from leanbridge.errors import InputError, suggestion
 from leanbridge.mutation.edits import edits
 
@@ -29,8 +29,10 @@ class Variant:
     diff: str | None = None
 
 
-def _is_named_as_a_fault_of(name: str, target: str) -> bool:
+def is_named_as_a_fault_of(name: str, target: str) -> bool:
     """As `insertBug1`, `insert_wrong`, `insert.bug` and `Bug1.insert` are of `insert`."""
+    if not re.search(_FAULT, name):
+        return False
     last = re.escape(target.rpartition(".")[2])
     return (
         re.search(rf"(^|\.)({last}[_.]?{_FAULT}[^.]*|{_FAULT}[^.]*[_.]{last})$", name) is not None
@@ -49,17 +51,18 @@ def unresolved(name: str, answer: Json) -> str:
     )
 
 
-def describe_targets(session: Session, names: Sequence[str]) -> list[Json]:
+def describe_targets(session: Session, names: Sequence[str], *, is_strict: bool) -> list[Json]:
+    """Unless it `is_strict`, what cannot be a target is left out."""
     described: list[Json] = session.extract([], targets=list(names))["targets"]
     for name, target in zip(names, described, strict=True):
-        if "problem" in target:
+        if "problem" in target and is_strict:
             problem = f"`{name}` cannot be a target: {target['problem']}."
         elif "known" in target:
             problem = unresolved(name, target)
         else:
             continue
         raise InputError(f"{session.source.path}: error: {problem}")
-    return list({target["name"]: target for target in described}.values())
+    return list({target["name"]: target for target in described if "name" in target}.values())
 
 
 def variations(
@@ -92,7 +95,7 @@ def variations(
         own = (
             written[target["name"]]
             if named
-            else [o for o in target["alike"] if _is_named_as_a_fault_of(o["name"], target["name"])]
+            else [o for o in target["alike"] if is_named_as_a_fault_of(o["name"], target["name"])]
         )
         sites = sum(len(part["sites"]) for part in target["parts"])
         for part in target["parts"]:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from leanbridge.api.folders import lean_files
-from leanbridge.api.generated import is_generated
 from leanbridge.bridge.lake import Lake
 from leanbridge.bridge.project import LAKEFILES, escape, find_project_root
 from leanbridge.bridge.source import read_text
 from leanbridge.errors import InputError
 from leanbridge.project.lakefile import PACKAGE, Hook
+from leanbridge.relations.generated import is_generated
 from leanbridge.toolchain.cache import scratch_directory
 from leanbridge.toolchain.discovery import require_toolchain
 

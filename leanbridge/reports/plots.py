@@ -15,7 +15,7 @@ Panel = tuple[float, Callable[["Axes"], None]]
 """Its height in inches, and how to draw it."""
 
 MOST_LABELS = 45
-_DARK, _LIGHT = "#1f5fae", "#9dc3f0"
+DARK, LIGHT = "#1f5fae", "#9dc3f0"
 # The user's text is not TeX, and stays text in SVG.
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
@@ -38,7 +38,7 @@ def _allowed(target: Target, axes: "Axes") -> None:
     counts = [count for _, count in target.allowed]
     is_labelled = len(counts) <= MOST_LABELS and max(len(text) for text, _ in target.allowed) <= 20
     axes.stairs(
-        counts, [i - 0.5 for i in range(len(counts) + 1)], baseline=0.7, fill=True, color=_DARK
+        counts, [i - 0.5 for i in range(len(counts) + 1)], baseline=0.7, fill=True, color=DARK
     )
     for level, label in ((target.bounds.candidates, "every candidate"), (1, "determined")):
         axes.axhline(level, color="#566074", linewidth=0.8, linestyle="--")
@@ -71,14 +71,14 @@ def _theorems(target: Target, axes: "Axes") -> None:
         [i - 0.2 for i in places],
         [view.alone or 0 for view in target.theorems],
         0.4,
-        color=_DARK,
+        color=DARK,
         label="alone",
     )
     axes.barh(
         [i + 0.2 for i in places],
         [view.lost_without or 0 for view in target.theorems],
         0.4,
-        color=_LIGHT,
+        color=LIGHT,
         label="lost without it",
     )
     axes.set_yticks(places, [_short(view.name.rpartition(".")[2], 40) for view in target.theorems])
@@ -96,7 +96,7 @@ def _scores(reports: Sequence[Tightness], axes: "Axes") -> None:
         for report in reports
         for t in report.targets
     ]
-    axes.barh(range(len(rows)), [score for _, score in rows], 0.6, color=_DARK)
+    axes.barh(range(len(rows)), [score for _, score in rows], 0.6, color=DARK)
     axes.set_yticks(range(len(rows)), [label for label, _ in rows])
     axes.set(xlim=(0, 1), ylim=(max(len(rows), 1) - 0.5, -0.5), xlabel="tightness")
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from leanbridge.api import memo
-from leanbridge.api.session import Session
-from leanbridge.bridge import cached_program
+from leanbridge.bridge import cached_program, memo
+from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.testing.results import Observed, Testing, TheoremResult, TheoremVerdict
 from leanbridge.testing.runner import Conditions, Runner, Subject
@@ -44,12 +43,13 @@ class Campaign:
         program = cached_program(key) if key else None
         facts = program and memo.recall(key)
         self._runner = Runner(session, program if facts else None)
-        self._subjects = [Subject(*row) for row in facts] if facts else self._suite.subjects
+        self._subjects: list[Subject] = facts or self._suite.subjects
 
     def _key(self) -> str | None:
         return memo.key(
             self._session.source,
             "test",
+            self._session.assumed,
             self._names,
             self._settings.missing_ok,
             self._settings.count <= BRIEF_COUNT,

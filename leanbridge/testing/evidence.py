@@ -5,13 +5,13 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from leanbridge.api import running
-from leanbridge.api.building import deep_recursion
-from leanbridge.api.session import Session
+from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
+from leanbridge.emit.building import deep_recursion
 from leanbridge.emit.refutation import DECIDE, Refutation
 from leanbridge.errors import InputError, JobCrashed, TimeLimitError
 from leanbridge.limits import DEFAULT_FUEL
+from leanbridge.relations import running
 from leanbridge.testing.runner import Conditions, Runner, Subject, failure_in
 from leanbridge.testing.shrinking import Shrinker
 from leanbridge.testing.suite import Suite

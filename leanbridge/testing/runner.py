@@ -9,8 +9,8 @@ from hashlib import blake2b
 from threading import Event, Lock
 from typing import NamedTuple
 
-from leanbridge.api.session import Session
 from leanbridge.bridge import Program
+from leanbridge.bridge.session import Session
 from leanbridge.bridge.watch import Watch
 from leanbridge.errors import JobCrashed, NativeUnavailable, ToolchainError
 from leanbridge.testing.values import Input, Value, listed, number, string
@@ -23,9 +23,7 @@ _STACK_KB = 128 << 10
 
 
 class Subject(NamedTuple):
-    """What must be known of a theorem to run it. It is plain JSON, and so can be kept with the
-    program.
-    """
+    """What must be known of a theorem to run it. It is kept with the program."""
 
     number: int
     name: str

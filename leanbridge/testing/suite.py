@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from leanbridge.api.building import Refusals, deep_recursion
-from leanbridge.api.session import Session
+from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.derive.theorems import Theorem, Theorems, obstacle, refuse_hopeless
 from leanbridge.emit import properties
+from leanbridge.emit.building import Refusals, deep_recursion
 from leanbridge.emit.data import constructor_label
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.jobs import NAMESPACE
@@ -73,7 +73,7 @@ class Suite:
         known = [declaration["name"] for declaration in reply["outline"]]
         for name in names:
             if not any(f".{full}".endswith(f".{name}") for full in known):
-                raise UnknownTheorem(name, known)
+                raise UnknownTheorem.named(name, known)
 
     def _start(self) -> None:
         with deep_recursion():

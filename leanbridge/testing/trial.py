@@ -261,7 +261,7 @@ class Trial:
         """
         input = None
         with suppress(JobCrashed):
-            request = self.conditions.request(self.subject, "show", [self.index])
+            request = self.conditions.request(self.subject, "show", [self.index, self.index + 1])
             for _, *fields in self.runner.lines(request, entry=self._entry, variant=self._variant):
                 input = Input.read(fields)
         kind = _KINDS.get(type(crash), "crash")

@@ -51,7 +51,7 @@ class Coverage:
 
 class Grounder:
     def __init__(self, world: World) -> None:
-        self.world = world
+        self.world, self.most_work = world, MOST_WORK
         self._values = Evaluator(world)
         self._coverage = Coverage()
         self._ranges: dict[tuple[int, bool, bool], tuple[Quantifier, Sequence[int]]] = {}
@@ -79,7 +79,7 @@ class Grounder:
         )
         waiting = [(coverages[i], self._all_instances(formulas[i], coverages[i])) for i in order]
         self._begin()
-        for limit in TABLE_LIMITS:
+        for limit in (each for each in TABLE_LIMITS if each < self.most_work):
             later = []
             for coverage, instances in waiting:
                 left: list[Instance] = []
@@ -120,7 +120,7 @@ class Grounder:
         values = self._values
         values.domains, values.most_entries, self._coverage = store.domains, limit, coverage
         for instance in instances:
-            if values.work > MOST_WORK:
+            if values.work > self.most_work:
                 coverage.is_partial = True
                 return
             values.touched.clear()
@@ -147,7 +147,7 @@ class Grounder:
         start, left = self._values.work, MOST_INSTANCES
         for inner, _ in self._instances(formula, {}) if count < MOST_THINNED else [(formula, {})]:
             left -= self.count(inner)
-            if left < 0 or self._values.work > start + 2 * MOST_INSTANCES:
+            if left < 0 or self._values.work > start + min(2 * MOST_INSTANCES, self.most_work // 4):
                 return False
         return True
 
@@ -192,6 +192,9 @@ class Grounder:
             case Quantifier("all", variable, body=body, exact=None):
                 guards = self._guards_of(formula)
                 for value in self._range(formula, True):
+                    if self._values.work > self.most_work:
+                        yield formula, environment  # Whoever asked will find the work used up.
+                        return
                     inner = environment | {variable.name: value}
                     if all(self._is_met(guard, inner) for guard in guards):
                         yield from self._instances(body, inner)
@@ -279,7 +282,7 @@ class Grounder:
             case Quantifier(kind, variable, body=body):
                 values = self._range(formula, (kind == "all") == positive)
                 self._values.work += len(values)
-                if self._values.work > MOST_WORK:
+                if self._values.work > self.most_work:
                     raise TooLarge
                 cases = (
                     self.truth(body, environment | {variable.name: value}, positive)

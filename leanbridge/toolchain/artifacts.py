@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from leanbridge.toolchain.cache import cache_directory, digest
+from leanbridge.toolchain.cache import cache_directory, digest, is_intact
 from leanbridge.toolchain.installation import Toolchain
 from leanbridge.toolchain.sources import RUNTIME, WORKER, Module, modules_under, source_key
 
 # Part of every key: raise it when the build's flags or layout change.
-_RECIPE = "1"
+_RECIPE = "2"
 
 ModuleFiles = list[list[str]]
 """A module's `.olean` parts and IR parts, in the form of Lean's `ImportArtifacts`."""
@@ -60,9 +60,11 @@ class Artifacts:
     def runtime_objects(self) -> list[Path]:
         return list(map(self.object_file, modules_under(RUNTIME)))
 
+    def is_elaborated(self, module: Module) -> bool:
+        files = [file for part in self.files(module) for file in part]
+        return all(map(is_intact, files)) and is_intact(self.olean(module).with_suffix(".c"))
+
     def are_built(self) -> bool:
-        oleans = map(self.olean, modules_under(RUNTIME))
-        return all(
-            path.exists()
-            for path in (self.worker, self.runtime_library, *oleans, *self.runtime_objects())
+        return all(map(self.is_elaborated, modules_under(RUNTIME))) and all(
+            map(is_intact, (self.worker, self.runtime_library, *self.runtime_objects()))
         )

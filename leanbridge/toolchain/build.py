@@ -9,7 +9,14 @@ from threading import Semaphore
 
 from leanbridge.errors import ToolchainError
 from leanbridge.toolchain.artifacts import Artifacts
-from leanbridge.toolchain.cache import locked, publish, scratch_directory, writing_to_cache
+from leanbridge.toolchain.cache import (
+    is_intact,
+    keep_within_limit,
+    locked,
+    publish,
+    scratch_directory,
+    writing_to_cache,
+)
 from leanbridge.toolchain.installation import TESTED_VERSION
 from leanbridge.toolchain.processes import Command, ProcessGroup, finish
 from leanbridge.toolchain.sources import RUNTIME, WORKER, Module, modules_under
@@ -36,6 +43,7 @@ def build(artifacts: Artifacts) -> None:
             ProcessGroup(artifacts.toolchain.environment()) as group,
         ):
             _Build(artifacts, modules, scratch, group).run(pool)
+    keep_within_limit()
 
 
 class _Build:
@@ -76,7 +84,7 @@ class _Build:
         for name in module.imports:
             self._elaborated[name].result()
         olean = self._artifacts.olean(module)
-        if olean.exists():
+        if self._artifacts.is_elaborated(module):
             return
         source = Path(f"{module.stem}.lean")
         draft = self._scratch / module.key
@@ -100,7 +108,7 @@ class _Build:
     def _compile(self, module: Module) -> Path:
         self._elaborated[module.name].result()
         target = self._artifacts.object_file(module)
-        if not target.exists():
+        if not is_intact(target):
             flags = _RUNTIME_FLAGS if module in modules_under(RUNTIME) else _WORKER_FLAGS
             source = self._artifacts.olean(module).with_suffix(".c")
             draft = self._scratch / target.name
@@ -110,7 +118,7 @@ class _Build:
 
     def _link(self, root: str, target: Path, flags: list[str]) -> None:
         objects = [self._compiled[module.name].result() for module in modules_under(root)]
-        if not target.exists():
+        if not is_intact(target):
             draft = self._scratch / target.name
             self._call("leanc", [*objects, *flags, "-o", draft])
             publish(draft, target)

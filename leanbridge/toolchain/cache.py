@@ -3,15 +3,21 @@
 import fcntl
 import hashlib
 import os
+import pickle
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from leanbridge.errors import ToolchainError
+from leanbridge.files import write_atomically
+from leanbridge.toolchain.eviction import trim, trim_now_and_then
 
-_ABANDONED_AFTER_SECONDS = 24 * 60 * 60
+_DIGEST_LENGTH = 32
+_SEAL = 1_000_000_000
+"""A published file's time of change is this plus its size, which no later write leaves so."""
 
 
 def cache_directory() -> Path:
@@ -29,7 +35,7 @@ def digest(*parts: str | bytes) -> str:
         data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
         state.update(b"%d:" % len(data))
         state.update(data)
-    return state.hexdigest()[:32]
+    return state.hexdigest()[:_DIGEST_LENGTH]
 
 
 @contextmanager
@@ -51,27 +57,61 @@ def scratch_directory() -> Iterator[Path]:
     path = parent / os.urandom(8).hex()
     with writing_to_cache():
         path.mkdir(parents=True)
-    _remove_abandoned(parent)
     try:
         yield path
     finally:
         shutil.rmtree(path, ignore_errors=True)
 
 
-def _remove_abandoned(parent: Path) -> None:
-    """Killed runs cannot tidy up after themselves."""
-    for path in parent.iterdir():
-        with suppress(OSError):
-            if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
-                shutil.rmtree(path)
-
-
 def publish(draft: Path, entry: Path) -> None:
     """Move a finished file or folder into place. Folders need their lock held."""
     with writing_to_cache():
+        for file in draft.iterdir() if draft.is_dir() else [draft]:
+            os.utime(file, (time.time(), _SEAL + file.stat().st_size))
         entry.parent.mkdir(parents=True, exist_ok=True)
         shutil.rmtree(entry, ignore_errors=True)
         draft.replace(entry)
+
+
+def is_intact(path: str | Path) -> bool:
+    """Whether a file is as it was published. Asking counts as a use of it."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return False
+    _note_use(path, status)
+    return status.st_mtime == _SEAL + status.st_size
+
+
+def _note_use(path: str | Path, status: os.stat_result) -> None:
+    with suppress(OSError):
+        os.utime(path, ns=(time.time_ns(), status.st_mtime_ns))
+
+
+def remember(folder: str, key: str | None, value: object) -> None:
+    """Keeps a small record, unless there is no key or the cache cannot be written."""
+    with suppress(OSError):
+        if key:
+            data = pickle.dumps(value)
+            write_atomically(cache_directory() / folder / key, digest(key, data).encode() + data)
+            trim_now_and_then(cache_directory())
+
+
+def recall(folder: str, key: str | None) -> Any:
+    """None if there is no such record, or it is damaged."""
+    with suppress(OSError):
+        if key:
+            path = cache_directory() / folder / key
+            whole = path.read_bytes()
+            checksum, data = whole[:_DIGEST_LENGTH], whole[_DIGEST_LENGTH:]
+            if checksum == digest(key, data).encode():
+                _note_use(path, path.stat())
+                return pickle.loads(data)
+    return None
+
+
+def keep_within_limit() -> None:
+    trim(cache_directory())
 
 
 @contextmanager

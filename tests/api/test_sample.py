@@ -4,7 +4,7 @@ from statistics import mean
 import pytest
 
 from leanbridge import InputError, PlanOptions
-from leanbridge.api.running import ENTRY
+from leanbridge.relations.running import ENTRY
 
 from ..support import BST, assert_all_hold, example, opened
 

@@ -102,10 +102,13 @@ def run (property : Property α) (passing : Source → UInt64 → Nat → Nat �
     index := index + 1
   say ("end" :: ending :: [index, passed, undecided, listed].map toString)
 
-/-- The input of one test, which is not run. -/
-def showInput (property : Property α) (request : Request) : IO Unit := do
-  if let some input := (property.draw property.smallest request.source (request.number 0)).input? then
-    say ("input" :: property.show input)
+/-- The inputs of some tests, which are not run. Numbers: the first index, and the last plus one. -/
+def showInputs (property : Property α) (request : Request) : IO Unit := do
+  let smallest := property.smallest
+  for index in [request.number 0 : request.number 1] do
+    if let some input := (property.draw smallest request.source index).input? then
+      say ("input" :: property.show input)
+      flush
 
 /-- Prints the very smallest inputs, and the first of all the small ones that fails. -/
 def sweep (property : Property α) (request : Request) : IO Unit := do
@@ -155,7 +158,7 @@ def firstFailing (property : Property α) (judge : Judge α) (request : Request)
 def answer (property : Property α) (passing : Source → UInt64 → Nat → Nat → Nat) (task : String) (request : Request) : IO Unit :=
   match task with
   | "run" => run property passing request
-  | "show" => showInput property request
+  | "show" => showInputs property request
   | "sweep" => sweep property request
   | _ => measure property request
 

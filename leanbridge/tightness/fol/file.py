@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from leanbridge.api.building import deep_recursion
+from leanbridge.emit.building import deep_recursion
 from leanbridge.errors import InputError, suggestion
 from leanbridge.tightness.analysis import Analysis
 from leanbridge.tightness.constraints import bits

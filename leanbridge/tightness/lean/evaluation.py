@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from leanbridge.api.building import Refusals, deep_recursion
-from leanbridge.api.session import Session
+from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Draw, Mode, Underivable
 from leanbridge.derive.theorems import Theorems, obstacle, refuse_hopeless
 from leanbridge.emit import operations
+from leanbridge.emit.building import Refusals, deep_recursion
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.jobs import NAMESPACE
 from leanbridge.emit.module import commands
@@ -33,8 +33,16 @@ class OperationCrashed(Exception):
 class Program:
     """The elaborated job, and what it cannot do."""
 
-    def __init__(self, session: Session, reply: dict[str, Any], options: PlanOptions) -> None:
-        refusals = Refusals()
+    def __init__(
+        self,
+        session: Session,
+        reply: dict[str, Any],
+        options: PlanOptions,
+        *,
+        reads_values: bool = False,
+    ) -> None:
+        """If it `reads_values`, it can be given those of any type, and not only of atoms."""
+        refusals, self._reads_values = Refusals(), reads_values
         while True:
             session.progress("Planning", 0, None)
             with deep_recursion():
@@ -90,6 +98,7 @@ class Program:
             reading.operations,
             units,
             [(u.inputs, u.output) for u in consulted],
+            reads_values=self._reads_values,
         )
 
     def _examine(self, emitter: Emitter, number: int, mode: Mode) -> None:

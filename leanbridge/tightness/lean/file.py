@@ -1,14 +1,15 @@
 """`tightness` on one Lean file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
-from leanbridge.api.building import deep_recursion
-from leanbridge.api.session import Session
+from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
-from leanbridge.errors import InputError
+from leanbridge.emit.building import deep_recursion
+from leanbridge.errors import InputError, placed
 from leanbridge.hunting.hunt import Hunter, Quarry
 from leanbridge.limits import DEFAULT_TEST_FUEL
 from leanbridge.mutation.variants import unresolved
@@ -18,9 +19,11 @@ from leanbridge.tightness.formulas import Formula, Theorem
 from leanbridge.tightness.lean.bounded import Setting
 from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program
 from leanbridge.tightness.lean.reading import Translator, Unevaluable
-from leanbridge.tightness.lean.scoring import Depth, score_target
+from leanbridge.tightness.lean.scoring import SCORE_ALONE, Depth, score_target
 from leanbridge.tightness.lean.targets import find_targets
 from leanbridge.tightness.results import Target, Tightness
+
+T = TypeVar("T")
 
 PROGRAM_MUTANTS = 24
 PROGRAM_TESTS = 500
@@ -36,6 +39,13 @@ class Question:
     seed: int
     options: PlanOptions
 
+    @staticmethod
+    def of_the_score(
+        pre: str | None, bound: int | None, seed: int, options: PlanOptions
+    ) -> "Question":
+        """And of nothing besides."""
+        return Question(pre, (), bound, SCORE_ALONE, seed, options)
+
 
 def tightness(session: Session, targets: Sequence[str], question: Question) -> Tightness:
     path = session.source.path
@@ -47,19 +57,12 @@ def tightness(session: Session, targets: Sequence[str], question: Question) -> T
             f"{path}: error: no theorem is about a function of yours. Name one, or a relation "
             "between input and output, with `--target`."
         )
-    scored = []
-    for name in names:
-        try:
-            with deep_recursion():
-                scored.append(_target(session, name, question))
-        except InputError as error:
-            if ": error: " in str(error):
-                raise
-            raise InputError(f"{path}: error: {error}") from None
-    return Tightness(path, question.depth.epsilon, tuple(scored))
+    with placed(path), deep_recursion():
+        found = tuple(_target(session, name, question) for name in names)
+    return Tightness(path, question.depth.epsilon, found)
 
 
-def _target(session: Session, name: str, question: Question) -> Target:
+def prepared(session: Session, name: str, question: Question) -> Program:
     reply = session.extract([], specified=name, pre=question.pre, theorems=list(question.theorems))
     for text, key in ((name, "unresolvedTarget"), (question.pre, "unresolvedPre")):
         if text and reply[key]:
@@ -71,7 +74,18 @@ def _target(session: Session, name: str, question: Question) -> Target:
     program = Program(session, reply, question.options)
     if problem := program.reading.symbol_problem(0):
         raise InputError(f"{problem}.")
-    target = _scored(session, program, question)
+    return program
+
+
+def scored(session: Session, program: Program, question: Question) -> Target:
+    work = partial(score_target, bound=question.bound, depth=question.depth)
+    return within(session, program, work)
+
+
+def _target(session: Session, name: str, question: Question) -> Target:
+    program = prepared(session, name, question)
+    described = program.reading.json
+    target = scored(session, program, question)
     if described["isRelation"]:
         return replace(target, name=name)
     if not described["statements"]:
@@ -83,7 +97,9 @@ def _target(session: Session, name: str, question: Question) -> Target:
     return target
 
 
-def _scored(session: Session, program: Program, question: Question) -> Target:
+def within(
+    session: Session, program: Program, work: Callable[[Setting, Sequence[Theorem]], T]
+) -> T:
     """An operation that loops or crashes takes the job with it, so all starts again without it."""
     while True:
         translator = Translator(
@@ -101,12 +117,7 @@ def _scored(session: Session, program: Program, question: Question) -> Target:
         session.progress("Scoring", 0, None)
         try:
             with closing(Evaluation(session)) as evaluation:
-                return score_target(
-                    Setting(program.reading, evaluation, conditions),
-                    theorems,
-                    question.bound,
-                    question.depth,
-                )
+                return work(Setting(program.reading, evaluation, conditions), theorems)
         except OperationCrashed as crash:
             if crash.operation in program.problems:
                 raise InputError(f"its values cannot be listed: {crash.reason}") from None

@@ -1,6 +1,7 @@
 """The score of one Lean function, at bounds that fit it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
@@ -116,21 +117,27 @@ class Depth:
 
     epsilon: float
     views: bool
+    has_mutants: bool = True
+
+
+SCORE_ALONE = Depth(0, views=False, has_mutants=False)
 
 
 def score_target(
     setting: Setting, theorems: Sequence[Theorem], bound: int | None, depth: Depth
 ) -> Target:
+    scored, rechecked = settled(setting, theorems, bound)
+    return described(scored, theorems, rechecked, depth)
+
+
+def settled(
+    setting: Setting, theorems: Sequence[Theorem], bound: int | None
+) -> tuple[Scored, int | None]:
     """Without a `bound`, takes the usual one, or the largest below it that is quick."""
-    for n in [bound] if bound else range(USUAL_BOUND, 0, -1):
-        try:
-            scored, rechecked = _settled(setting, theorems, n, 1 if bound or n == 1 else COMFORT)
-        except TooLarge:
-            if bound or n == 1:
-                raise
-        else:
-            return _described(scored, theorems, rechecked, depth)
-    raise AssertionError
+    for n in () if bound else range(USUAL_BOUND, 1, -1):
+        with suppress(TooLarge):
+            return _settled(setting, theorems, n, COMFORT)
+    return _settled(setting, theorems, bound or 1, 1)
 
 
 def _world(setting: Setting, n: int, margin: int) -> LeanWorld:
@@ -213,7 +220,7 @@ def _escaped(scored: Scored, theorems: Sequence[Theorem]) -> Scored:
     return scored
 
 
-def _described(
+def described(
     scored: Scored, theorems: Sequence[Theorem], rechecked: int | None, depth: Depth
 ) -> Target:
     world, symbol, specification = scored.world, scored.target, scored.specification
@@ -262,7 +269,7 @@ def _described(
             reason="the solver reached its limit. Lower `-n`.",
         )
     everything = (1 << len(symbol.candidates)) - 1
-    mutants = tuple(analysis.mutants(scored.distance, depth.epsilon))
+    mutants = tuple(analysis.mutants(scored.distance, depth.epsilon) if depth.has_mutants else ())
     return replace(
         target,
         tightness=scored.tightness,

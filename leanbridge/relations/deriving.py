@@ -5,13 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from leanbridge.api import memo
-from leanbridge.api.generated import Existing, Request, sealed
-from leanbridge.api.results import Derivation, Derived, Skipped
-from leanbridge.api.session import RejectedSpec, Session
-from leanbridge.bridge import runtime_text
+from leanbridge.bridge import memo, runtime_text
+from leanbridge.bridge.session import RejectedSpec, Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError
+from leanbridge.relations.generated import Existing, Request, sealed
+from leanbridge.relations.results import Derivation, Derived, Skipped
 
 
 def derive(
@@ -74,7 +73,7 @@ def _merged(
 
 def _make(session: Session, request: Request, new: set[str], *, explain: bool) -> dict[str, Any]:
     session.start()
-    from leanbridge.api.module import make_module
+    from leanbridge.relations.module import make_module
 
     made = make_module(session, request, new, explain=explain)
     runtime = session.load().runtime_copy

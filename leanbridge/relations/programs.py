@@ -3,19 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from leanbridge.api.building import build
-from leanbridge.api.module import place, refuse_unknown_weights, split_kind
-from leanbridge.api.session import Session, abridged
+from leanbridge.bridge.session import Session, abridged
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.emit import jobs
+from leanbridge.emit.building import build
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.module import commands
 from leanbridge.emit.units import Listing, Unit
 from leanbridge.errors import Diagnostic, InputError
+from leanbridge.relations.module import place, refuse_unknown_weights, split_kind
 
 Facts = dict[str, Any]
-"""What running a program does not tell, as JSON, so that it can be cached beside the program."""
+"""What running a program does not tell, which is cached beside the program."""
 
 
 def _elaborated(

@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import cast, get_args
 
-from leanbridge.api.building import build
-from leanbridge.api.generated import Request, sealed
-from leanbridge.api.results import Derived, Skipped
-from leanbridge.api.session import Session, abridged
+from leanbridge.bridge import Worker
+from leanbridge.bridge.session import Session, abridged
 from leanbridge.derive.backends import Backend
 from leanbridge.derive.modes import natural_modes
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.emit import instances
+from leanbridge.emit.building import build
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.explain import explanation, spec_text
 from leanbridge.emit.instances import Kind, Target
@@ -21,6 +20,8 @@ from leanbridge.emit.module import commands, module
 from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InputError
 from leanbridge.ir.model import Extract, Position
+from leanbridge.relations.generated import Request, sealed
+from leanbridge.relations.results import Derived, Skipped
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ def make_module(
         )
         session.progress("Checking the derived code", 0, None)
         if loaded.is_module or private_names:
+            assert isinstance(session.worker, Worker)
             diagnostics = session.worker.check_module(imports + listing.text, lint=False)
         else:
             # Nothing is hidden from an importing module, so the loaded file can stand in for it.

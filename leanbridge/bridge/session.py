@@ -1,9 +1,13 @@
 """One file and its Lean process, which starts only when something needs it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from leanbridge.bridge import Loaded, Source, Worker
+from leanbridge.bridge.client import Client
+from leanbridge.bridge.loading import Loaded
+from leanbridge.bridge.source import Source
+from leanbridge.bridge.worker import Worker
 from leanbridge.errors import InputError
 
 Progress = Callable[[str, int, int | None], None]
@@ -18,18 +22,22 @@ class Session:
         source: Source,
         time_limit: float | None,
         progress: Progress | None,
-        worker: Worker | None = None,
+        worker: Client | None = None,
     ) -> None:
         self.source = source
         self.time_limit = time_limit
         self.progress: Progress = progress or (lambda *_: None)
         self._worker = worker
+        self.beside: str | None = None
+        """The definition in whose namespace the assumed theorems are read."""
+        self.assumed: tuple[str, ...] = ()
+        """Theorems that every extraction takes to stand at the end of the file."""
 
     @property
-    def worker(self) -> Worker:
+    def worker(self) -> Client:
         return self.start()
 
-    def start(self) -> Worker:
+    def start(self) -> Client:
         """Lean begins to load the file, while Python goes on to load the planner."""
         if self._worker is None:
             self.progress(f"Loading {self.source.path}", 0, None)
@@ -52,7 +60,11 @@ class Session:
             if any("\ud800" <= character <= "\udfff" for character in text):
                 raise InputError(f"{text!a} is not valid UTF-8 text.")
         self.load()
-        reply = self.worker.extract({"specs": list(specs), "outline": list(outline)} | more)
+        reply = self.worker.extract(
+            {"specs": list(specs), "outline": list(outline)}
+            | {"beside": self.beside, "assumed": self.assumed}
+            | more
+        )
         for spec, goal in zip(specs, reply["goals"], strict=True):
             if "error" in goal:
                 shown = " ".join(
@@ -65,6 +77,14 @@ class Session:
                     spec["text"], f"{self.source.path}: error: in {shown}: {goal['error']}"
                 )
         return reply
+
+    @contextmanager
+    def assuming(self, theorems: Iterable[str]) -> Iterator[None]:
+        before, self.assumed = self.assumed, (*self.assumed, *theorems)
+        try:
+            yield
+        finally:
+            self.assumed = before
 
     def close(self) -> None:
         if self._worker:

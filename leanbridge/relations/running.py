@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from types import ModuleType
 from typing import Any
 
-from leanbridge.api import memo
-from leanbridge.api.results import Enumeration, Samples, Statistics, Verdict
-from leanbridge.api.session import Session, abridged
-from leanbridge.bridge import cached_program
+from leanbridge.bridge import cached_program, memo
+from leanbridge.bridge.session import Session, abridged
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError, JobCrashed, TimeLimitError
+from leanbridge.relations.results import Enumeration, Samples, Statistics, Verdict
 
 ENTRY = "LeanBridgeJob.run"
 UNLIMITED = 2**62
@@ -37,7 +36,7 @@ class Job:
         self.facts: dict[str, Any] = (self._program and memo.recall(self._key)) or {}
         if not self.facts:
             session.start()
-            from leanbridge.api import programs
+            from leanbridge.relations import programs
 
             self._program, self.facts = None, make(programs)
             self._key = memo.key(session.source, *request)

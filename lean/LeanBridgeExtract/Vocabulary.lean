@@ -1,0 +1,79 @@
+import LeanBridgeExtract.Specification
+
+/-! What new theorems can be made of: the file's functions and predicates, as they are written at its end. -/
+
+namespace LeanBridge.Extract
+open Lean Meta Elab
+
+partial def writtenType (type : Expr) : MetaM Json := do
+  let type ← reduce type (explicitOnly := false) (skipTypes := false)
+  if type.hasFVar || type.isForall || type.isSort && !type.isProp then throwError "it takes or gives a `{type}`"
+  let head := type.getAppFn.constName
+  return obj [
+    ("text", ← label type), ("head", userName head), ("isUsers", !type.isProp && isUsers (← getEnv) head),
+    ("args", .arr (← (← type.getAppArgs.filterM (isType ·)).mapM writtenType))]
+
+/-- The text of a declaration of the file, or else its signature. -/
+def declarationText (name : Name) : MetaM String := do
+  let ranges ← if (← getEnv).isImportedConst name then pure none else findDeclarationRanges? name
+  let some { range, .. } := ranges | return (← PrettyPrinter.ppSignature name).fmt.pretty
+  let file ← getFileMap
+  return String.Pos.Raw.extract file.source (file.ofPosition range.pos) (file.ofPosition range.endPos)
+
+/-- The conjuncts of a predicate that are about one argument, which is written as a marker. -/
+def conjunctsOnOne (applied : Expr) (xs : Array Expr) : MetaM (Array Json) := do
+  (conjuncts ((← unfoldDefinition? applied).getD applied)).filterMapM fun part => do
+    let #[x] := xs.filter (part.containsFVar ·.fvarId!) | return none
+    let p ← if ← isProp part then pure part else mkEq part (toExpr true)
+    withLCtx' ((← getLCtx).setUserName x.fvarId! (.mkSimple (marker 0))) do
+      return some (obj [("type", ← writtenType (← inferType x)), ("text", ← label p)])
+
+def signatureFields (name : Name) : ExtractM (List (String × Json)) := do
+  let head ← headOf name
+  let holes := (← getFunInfoNArgs head.getAppFn head.getAppNumArgs).paramInfo.filter (·.isExplicit)
+  let written := (← unresolveNameGlobal name).eraseMacroScopes
+  forallTelescope (← inferType head) fun xs result => do
+    let parameters ← xs.mapM fun x => do
+      let declaration ← x.fvarId!.getDecl
+      if (← isProof x) || !declaration.binderInfo.isExplicit then throwError "it takes a proof, or an implicit value"
+      let name := if declaration.userName.hasMacroScopes then none else some declaration.userName.toString
+      return obj [("name", toJson name), ("type", ← writtenType declaration.type)]
+    let isTest := result.isProp || result.isConstOf ``Bool
+    return [
+      ("text", " ".intercalate (userName written :: holes.toList.map fun _ => "_")), ("parameters", .arr parameters),
+      ("result", ← writtenType result), ("conjuncts", .arr (← if isTest then conjunctsOnOne (mkAppN head xs) xs else pure #[]))]
+
+/-- The file's own declarations, those of the project that its theorems mention, and the `named` ones. -/
+def vocabularyJson (named : Array Name) : ExtractM Json := do
+  let env ← getEnv
+  let (theorems, others) := (← ownDeclarations).partition (·.isTheorem)
+  let mentioned := theorems.flatMap (·.type.getUsedConstants) |>.filter (isUsers env)
+  let around := named.flatMap fun name => (env.find? name).elim #[] (·.type.getUsedConstants) |>.filter (isUsers env)
+  let constructors := around.flatMap fun name => if let some (.inductInfo info) := env.find? name then info.ctors.toArray else #[]
+  let entries ← (around ++ others.map (·.name) ++ mentioned ++ named ++ constructors).toList.eraseDups.filterMapM fun name => do
+    let info ← getConstInfo name
+    if info.isTheorem || (privateToUserName name).isInternalDetail || (← isInstance name <||> isMatcher name) then return none
+    let isType ← isTypeFormerType info.type <&&> not <$> isPropFormerType info.type
+    let signature ← if isType then pure [("problem", Json.str "it is a type")] else orProblem (signatureFields name)
+    return some <| obj <| signature ++ [
+      ("name", Json.str (userName name)), ("isConstructor", info.isCtor), ("isMentioned", mentioned.contains name),
+      ("obstacle", toJson (← obstacleIn name)), ("source", ← declarationText name),
+      ("reaches", toJson ((reachedFrom env (.const name [])).toList.filter (· != name) |>.map userName))]
+  let statements ← theorems.mapM fun info => do
+    return obj [("name", userName info.name), ("text", (← PrettyPrinter.ppSignature info.name).fmt.pretty 100)]
+  return obj [("functions", toJson entries), ("theorems", .arr statements), ("named", toJson (named.map userName))]
+
+/-- A `fun` that Python wrote, unless Lean rejects it. -/
+def elaborateTerm? (text : String) : TermElabM (Option Expr) := do
+  let term ← observing? <| Term.withoutErrToSorry do Term.elabTermAndSynthesize (← parseTerm text) none
+  return term.filter fun term => !term.hasMVar && !term.hasSorry
+
+/-- A specification with no statement, whose operations are the terms. -/
+def termsJson (terms : Array (Option Expr)) : ExtractM Json := do
+  let describe : FormulaM Json := do
+    let numbers ← terms.mapM fun term => term.bindM fun term =>
+      tryCatchRuntimeEx (lambdaTelescope term fun xs body => some <$> operationNumber xs body false) fun _ => pure none
+    return obj [("statements", .arr #[]), ("symbols", .arr #[]), ("oracles", (0 : Nat)), ("operations", .arr (← get).operations), ("terms", toJson numbers)]
+  describe.run { names := {}, callers := {}, haveOracles := false } |>.run' {}
+
+end LeanBridge.Extract

@@ -1,0 +1,75 @@
+"""The protocol of `lean/LeanBridgeWorker/Server.lean`, over a pair of pipes."""
+
+import json
+from abc import ABC, abstractmethod
+from typing import Any
+
+from leanbridge.bridge.pipes import Pipes
+from leanbridge.errors import InputError, InternalError
+from leanbridge.toolchain.processes import Deadline
+
+Message = dict[str, Any]
+
+_REPLY_MARK = b"\0reply\0"
+
+
+class Channel(ABC):
+    def __init__(self, pipes: Pipes, pid: int) -> None:
+        """`pid` is the process whose CPU time shows a loop, or 0 if there is none."""
+        self._pipes, self.pid = pipes, pid
+        self._reply: bytes | None = None
+        self._asked = self._closed = False
+
+    @abstractmethod
+    def close(self) -> None:
+        """Ends the job that is running."""
+
+    @abstractmethod
+    def _ended(self, activity: str) -> BaseException:
+        """What to raise now that the other side has gone."""
+
+    @property
+    def has_replied(self) -> bool:
+        return self._reply is not None
+
+    def send(self, request: Message) -> None:
+        data = json.dumps(request, ensure_ascii=False).encode(errors="replace")
+        self._asked, self._reply = True, None
+        self._pipes.send(data + b"\n")
+
+    def tell(self, line: str) -> None:
+        """A line of input for the job that is running."""
+        self._pipes.send(line.encode() + b"\n")
+
+    def line(self, deadline: Deadline, patience: float | None = None) -> bytes | None:
+        """The next line of a job's output; None if the reply came, or nothing within `patience`."""
+        if self._closed:
+            raise InternalError("a job's output was read after the job had been stopped")
+        line = self._pipes.line(deadline, patience)
+        if line is None:
+            if self._pipes.ended:
+                raise self._ended(deadline.activity)
+            return None
+        output, mark, reply = line.partition(_REPLY_MARK)
+        if not mark:
+            return line
+        self._asked, self._reply = False, reply
+        return output or None
+
+    def receive(self, deadline: Deadline) -> Message:
+        try:
+            while self._reply is None:
+                self.line(deadline)
+        except BaseException:
+            self.close()
+            raise
+        reply: Message = json.loads(self._reply)
+        if "failure" in reply:
+            raise InternalError(f"internal error in the Lean worker: {reply['failure']}")
+        if "refusal" in reply:
+            raise InputError(reply["refusal"])
+        return reply
+
+    def call(self, request: Message, deadline: Deadline) -> Message:
+        self.send(request)
+        return self.receive(deadline)

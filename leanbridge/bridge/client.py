@@ -1,0 +1,120 @@
+"""What can be asked of a Lean that holds a file, whichever process that is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from leanbridge.bridge.channel import Channel, Message
+from leanbridge.bridge.conversation import Conversation
+from leanbridge.bridge.jobs import run_job
+from leanbridge.bridge.loading import Loaded, diagnostics_in
+from leanbridge.bridge.program import Compilation, Program
+from leanbridge.bridge.source import Source
+from leanbridge.errors import Diagnostic, NativeUnavailable
+from leanbridge.toolchain.artifacts import Artifacts
+from leanbridge.toolchain.processes import Deadline
+
+GENERATED = Path("<generated>")
+"""The path in diagnostics about text that was given to `elaborate`."""
+
+
+class Client(ABC):
+    def __init__(self, source: Source, time_limit: float | None) -> None:
+        self.source = source
+        self._time_limit = time_limit
+        self._history: list[Message] = []
+        """The last `extract` and the elaborations that stand on it, to repeat after a restart."""
+
+    @abstractmethod
+    def load(self) -> Loaded: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _ready(self) -> Channel:
+        """Lean, with the file loaded and no job running."""
+
+    @abstractmethod
+    def _built(self) -> Artifacts: ...
+
+    def extract(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Ask `LeanBridge.Extract.respond`, in the state at the end of the file."""
+        self._history.clear()
+        message = {"op": "extract", "request": request}
+        result: dict[str, Any] = self._call(message)["result"]
+        self._history.append(message)
+        return result
+
+    def elaborate(self, text: str, *, extend: bool = False) -> list[Diagnostic]:
+        """Elaborate commands after the last extraction, seeing what an importing module sees.
+
+        They replace those of earlier calls, or `extend` them; an extension with errors is dropped.
+        """
+        if not extend:
+            self._history = [message for message in self._history if message["op"] == "extract"]
+        mode = "extend" if extend else "replace"
+        message = {"op": "elaborate", "text": text, "compile": True, "mode": mode}
+        diagnostics = diagnostics_in(self._call(message), GENERATED)
+        if not (extend and any(d.severity == "error" for d in diagnostics)):
+            self._history.append(message)
+        return diagnostics
+
+    def verify(self, text: str, seconds: float | None = None) -> list[Diagnostic]:
+        """Elaborate commands after the last extraction alone, compile nothing and keep nothing."""
+        message = {"op": "elaborate", "text": text, "compile": False, "mode": "aside"}
+        channel = self._ready()
+        deadline = Deadline(seconds or self._time_limit, f"Lean's work on {self.source.path}")
+        return diagnostics_in(channel.call(message, deadline), GENERATED)
+
+    def run(
+        self,
+        entry: str,
+        arguments: list[str],
+        *,
+        time_limit: float | None,
+        cache_key: str | None = None,
+    ) -> Generator[str, None, None]:
+        """The lines that `entry : List String → IO Unit`, from the last `elaborate`, prints."""
+        return self.interpret(entry, arguments, Deadline(time_limit, "the job"))
+
+    def interpret(
+        self, entry: str, arguments: list[str], deadline: Deadline
+    ) -> Generator[str, None, None]:
+        """As `run`, in the interpreter alone. `deadline` does not cover starting Lean again."""
+        channel = self._ready()
+        deadline.attach(channel.pid)
+        request = {"op": "run", "entry": entry, "arguments": arguments}
+        return run_job(channel, request, deadline, None, None)
+
+    def converse(self, entry: str) -> Conversation:
+        """Close it before anything else is asked of the worker."""
+        return Conversation(self._ready(), entry)
+
+    def compile(
+        self, entry: str, *, links_runtime: bool = False, is_brief: bool = False
+    ) -> Program:
+        """The native executable of a job. Raises `NativeUnavailable` if there can be none.
+
+        Either option makes for a quicker build and a slower program: most of the runtime comes
+        ready compiled, or the job is optimised less.
+        """
+        with closing(self._compilation(entry, links_runtime, is_brief)) as compilation:
+            return compilation.finish(self._deadline("compiling the job"))
+
+    def _deadline(self, activity: str) -> Deadline:
+        return Deadline(self._time_limit, activity)
+
+    def _call(self, request: Message) -> Message:
+        return self._ready().call(request, self._deadline(f"Lean's work on {self.source.path}"))
+
+    def _compilation(
+        self, entry: str, links_runtime: bool = False, is_brief: bool = False
+    ) -> Compilation:
+        reply = self._call({"op": "emit", "entry": entry, "linksRuntime": links_runtime})
+        if reason := reply.get("impossible"):
+            raise NativeUnavailable(f"the job cannot be compiled to native code: {reason}")
+        objects = self._built().runtime_objects() if reply["linksRuntime"] else []
+        return Compilation(self._built().toolchain, reply["code"], objects, is_brief=is_brief)

@@ -1,0 +1,36 @@
+"""Results that are kept in the cache, so that unchanged work starts no Lean at all."""
+
+import functools
+import os
+from pathlib import Path
+from typing import Any
+
+from leanbridge.bridge.source import Source
+from leanbridge.toolchain import cache
+from leanbridge.toolchain.cache import digest
+
+
+@functools.cache
+def own_code() -> str:
+    """Changes when leanbridge does."""
+    stamps = []
+    for folder, _, names in sorted(os.walk(Path(__file__).parent.parent)):
+        for name in sorted(names):
+            if name.endswith(".py"):
+                status = os.stat(os.path.join(folder, name))
+                stamps.append(f"{folder}/{name} {status.st_size} {status.st_mtime_ns}")
+    return digest(*stamps)
+
+
+def key(source: Source, *request: object) -> str | None:
+    """None while it is not known what the file depends on."""
+    fingerprint = source.fingerprint()
+    return fingerprint and digest(fingerprint, own_code(), str(source.path), repr(request))
+
+
+def recall(key: str | None) -> Any:
+    return cache.recall("results", key)
+
+
+def remember(key: str | None, value: object) -> None:
+    cache.remember("results", key, value)

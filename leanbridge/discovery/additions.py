@@ -1,0 +1,65 @@
+"""Theorems that are not in the file yet: having Lean read them, and writing them at its end."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from leanbridge.bridge.session import Session
+from leanbridge.errors import InputError, LeanError
+from leanbridge.files import write_atomically
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What Lean made of a text: a theorem with a `name`, or else a `refusal` or an `error`."""
+
+    name: str | None = None
+    text: str = ""
+    stated_by: str | None = None
+    """The theorem of the file that has it as an instance."""
+    refusal: str | None = None
+    error: str | None = None
+
+
+def read_theorems(session: Session, texts: Sequence[str]) -> list[Reading]:
+    """Each after those that the session assumes. Names are changed where they are taken."""
+    with session.assuming(texts):
+        answers = session.extract([], compares=True)["assumed"][len(session.assumed) - len(texts) :]
+    return [
+        Reading(
+            each.get("name"),
+            each.get("text", ""),
+            each.get("statedBy"),
+            each.get("refusal"),
+            each.get("error"),
+        )
+        for each in answers
+    ]
+
+
+def block(namespace: str | None, heading: str, texts: Sequence[str]) -> list[str]:
+    """As paragraphs."""
+    paragraphs = [f"-- {heading}", *texts]
+    return [f"namespace {namespace}", *paragraphs, f"end {namespace}"] if namespace else paragraphs
+
+
+def append(session: Session, read: str, paragraphs: Sequence[str], names: Sequence[str]) -> None:
+    """Adds to the file, if it is still as it was `read` and Lean then finds the named theorems."""
+    source, newline = session.source, "\r\n" if "\r\n" in read else "\n"
+    added = "\n" * (not read.endswith("\n")) + "".join(f"\n{each}\n" for each in paragraphs)
+    added = added.replace("\n", newline)
+    refused = f"{source.path}: error: nothing was written, since"
+    session.close()
+    try:
+        with closing(Session(source.holding(read + added), session.time_limit, None)) as after:
+            found = after.extract([], mentions=True)["mentions"]["theorems"]
+    except LeanError as error:
+        raise InputError(f"{refused} Lean would reject the file:\n{error}") from None
+    if not {each["name"] for each in found}.issuperset(names):
+        raise InputError(f"{refused} Lean stops reading before the end of the file.")
+    if source.read() != read:
+        raise InputError(f"{refused} the file has been edited meanwhile.")
+    try:
+        write_atomically(source.path, source.path.read_bytes() + added.encode())
+    except OSError as error:
+        raise InputError(f"cannot write {source.path}: {error.strerror}.") from None

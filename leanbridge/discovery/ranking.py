@@ -1,0 +1,45 @@
+"""Which laws are worth most, and a short set of them that is worth as much as all."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from functools import partial
+
+from leanbridge.bridge.session import Session
+from leanbridge.discovery.results import Score
+from leanbridge.errors import InputError
+from leanbridge.tightness.lean import file as lean
+from leanbridge.tightness.lean.gains import best_additions
+
+
+@dataclass
+class Ranking:
+    gains: dict[str, float] = field(default_factory=dict)
+    short_set: list[str] = field(default_factory=list)
+    scores: list[Score] = field(default_factory=list)
+
+    def add_target(
+        self, session: Session, target: str, laws: Sequence[str], question: lean.Question
+    ) -> None:
+        """Extends the short set by the laws that raise this target's score most."""
+        choose = partial(
+            best_additions, offered=laws, taken=tuple(self.short_set), bound=question.bound
+        )
+        try:
+            found = lean.within(session, lean.prepared(session, target, question), choose)
+        except InputError as error:
+            reason = str(error).removeprefix(f"{session.source.path}: error: ")
+            self.scores.append(Score(target, reason=reason))
+            return
+        self.short_set += found.chosen
+        for name, gain in found.alone.items():
+            self.gains[name] = max(gain, self.gains.get(name, 0))
+        self.scores.append(Score(target, found.before, found.after, found.after < 1, found.n))
+
+    def cover(self, catches: Mapping[str, Set[str]]) -> None:
+        """Extends the short set until it catches every variant that some law does."""
+        left = {variant for each in catches.values() for variant in each}
+        left -= {variant for name in self.short_set for variant in catches[name]}
+        while left:
+            best = max(catches, key=lambda name: len(catches[name] & left))
+            self.short_set.append(best)
+            left -= catches[best]

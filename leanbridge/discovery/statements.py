@@ -1,0 +1,151 @@
+"""Conjectures as Lean theorems, with names that say what they are about."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, count, groupby
+
+from leanbridge.discovery.library import negation
+from leanbridge.discovery.terms import (
+    ATOM,
+    FALSE,
+    RELATION,
+    STATEMENT,
+    TRUE,
+    Conjecture,
+    Symbol,
+    Term,
+)
+from leanbridge.discovery.vocabulary import Invariant, LeanType
+
+_MOST_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    typed_text: str
+    """For when Lean cannot tell the type of a constant."""
+    variables: Mapping[str, Symbol]
+
+
+def _usual_names(type: LeanType, is_element: bool) -> list[str]:
+    if type.head in ("List", "Array"):
+        return ["xs", "ys", "zs"]
+    if type.is_number and not is_element:
+        return ["n", "m", "k", "i"]
+    first = type.head.rpartition(".")[2][:1].lower()
+    if (type.is_users or type.head in ("Bool", "String")) and "b" <= first <= "y" and first != "h":
+        return [chr(ord(first) + step) for step in (0, 1, -1)]
+    return ["x", "y", "z"]
+
+
+def variable_names(terms: Sequence[Term]) -> dict[Symbol, str]:
+    """In the order of their first use, and where they can after the parameters that they fill."""
+    parts = [part for term in terms for part in term.parts()]
+    taken = {word for part in parts for word in re.findall(r"[\w']+", part.symbol.template)}
+    names: dict[Symbol, str] = {}
+    for variable in dict.fromkeys(each for term in terms for each in term.variables):
+        users = [part for part in parts if variable() in part.args]
+        wished = [
+            name
+            for part in users
+            for name, arg in zip(part.symbol.parameters, part.args, strict=False)
+            if name and name.isalpha() and len(name) <= 3 and arg.symbol is variable
+        ]
+        is_element = any(kind.type.element for part in users for kind in part.symbol.inputs)
+        usual = _usual_names(variable.output.type, is_element)
+        primed = (stem + "'" * n for n in count() for stem in wished[:1] or usual)
+        is_key = variable.output.type.is_atom and wished
+        choices = primed if is_key else chain(wished[:1], usual, primed)
+        names[variable] = next(name for name in choices if name not in taken)
+        taken.add(names[variable])
+    return names
+
+
+def theorem(
+    name: str,
+    names: Mapping[Symbol, str],
+    invariants: Sequence[Invariant],
+    hypotheses: Sequence[str],
+    claim: str,
+) -> str:
+    ordered = sorted(names, key=lambda v: [each.output for each in names].index(v.output))
+    binders = [
+        f"({' '.join(names[each] for each in group)} : {kind.type.text})"
+        for kind, group in groupby(ordered, lambda each: each.output)
+    ]
+    assumed = [
+        (f"h{names[variable]}", invariant.at(names[variable]))
+        for variable in ordered
+        for invariant in invariants
+        if invariant.type == variable.output.type
+    ]
+    binders += [
+        f"({label} : {text})" for label, text in (*assumed, *(("h", h) for h in hypotheses))
+    ]
+    heading = " ".join(["theorem", re.sub(r"\W", "", name), *binders])
+    separator = " " if len(heading) + len(claim) <= 88 else "\n    "
+    return f"{heading} :{separator}{claim} := sorry"
+
+
+def _words(term: Term) -> list[str]:
+    parts = (part.symbol for part in term.parts() if part.symbol.role != "variable")
+    return [each.name[0].lower() + each.name[1:] for each in parts]
+
+
+def _shape(left: Term, right: Term) -> Iterator[str]:
+    """The customary word for how the sides are related, if there is one."""
+    symbols = [Counter(part.symbol for part in side.parts()) for side in (left, right)]
+    is_nested = any(arg.symbol is left.symbol for arg in left.args)
+    if symbols[0] == symbols[1] and left.symbol is right.symbol:
+        yield "assoc" if is_nested and left.variables == right.variables else "comm"
+    elif is_nested and right in left.args:
+        yield "idem"
+    elif any(n > 1 for symbol, n in symbols[0].items() if symbol.role == "variable"):
+        yield "self"
+
+
+def _name(left: Term, right: Term, condition: Term) -> str:
+    words = ["not"] * (right == FALSE) + _words(left)
+    if left.symbol.is_comparison and left.symbol.meaning:
+        words = [*_words(left.args[0]), left.symbol.name, *_words(left.args[1])]
+    shape = list(_shape(left, right)) if left.kind != STATEMENT else []
+    if shape and shape != ["self"]:
+        words = list(dict.fromkeys(words))
+    assumed = [word for word in _words(condition) if word != "eq"][:2] * (condition != TRUE)
+    return "_".join(
+        [*(words or _words(right))[:_MOST_WORDS], *shape, *["of"] * bool(assumed), *assumed]
+    )
+
+
+def stated(
+    conjecture: Conjecture, invariants: Sequence[Invariant], name: str | None = None
+) -> Statement:
+    left, right, condition, observation = conjecture
+    if right.calls and not left.calls:
+        left, right = right, left
+    names = variable_names([left, right, condition])
+    title = name or _name(left, right, condition)
+    if observation:
+        left, right = observation(left), observation(right)
+
+    def text(is_typed: bool) -> str:
+        def shown(term: Term, level: int = 0) -> str:
+            return term.text(names, level, is_typed=is_typed)
+
+        sign, level = ("↔", 21) if left.kind == STATEMENT else ("=", RELATION + 1)
+        claims = {TRUE: shown(left), FALSE: shown(negation(left))}
+        claim = claims.get(right, f"{shown(left, level)} {sign} {shown(right, level)}")
+        return theorem(title, names, invariants, [shown(condition)] * (condition != TRUE), claim)
+
+    return Statement(text(False), text(True), {name: each for each, name in names.items()})
+
+
+def preservation(call: Term, invariant: Invariant, invariants: Sequence[Invariant]) -> Statement:
+    """That a call's result meets the invariant."""
+    names = variable_names([call])
+    name = f"{invariant.name[0].lower()}{invariant.name[1:]}_{_words(call)[0]}"
+    text = theorem(name, names, invariants, [], invariant.at(call.text(names, ATOM)))
+    return Statement(text, text, {name: each for each, name in names.items()})

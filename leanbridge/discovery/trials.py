@@ -1,0 +1,45 @@
+"""Testing theorems that are not in the file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from leanbridge.bridge.session import Session
+from leanbridge.derive.options import PlanOptions
+from leanbridge.discovery.additions import read_theorems
+from leanbridge.testing.runner import Conditions, Runner, Subject
+from leanbridge.testing.suite import Suite
+from leanbridge.testing.trial import Trial
+
+QUICK_TESTS, QUICK_SECONDS = 200, 20
+
+
+@contextmanager
+def subjects_of(
+    session: Session, texts: Sequence[str], options: PlanOptions
+) -> Iterator[list[Subject | None]]:
+    """With None for a text that Lean rejects."""
+    readings = read_theorems(session, texts)
+    names = [each.name for each in readings if each.name]
+    with session.assuming(each.text for each in readings if each.name):
+        reply = session.extract([], ["theorem"], theorems=names or [""])
+        suite = Suite(session, reply, names or [""], options, observes=False)
+        subjects = {subject.name: subject for subject in suite.subjects}
+        yield [subjects.get(each.name or "") for each in readings]
+
+
+def seem_true(
+    session: Session, texts: Sequence[str], conditions: Conditions, options: PlanOptions
+) -> list[bool | None]:
+    """After a few tests of each. None if it cannot be tested."""
+
+    def verdict(subject: Subject | None) -> bool | None:
+        if subject is None or subject.problem:
+            return None
+        trial = Trial(Runner(session), subject, conditions, QUICK_TESTS, QUICK_SECONDS)
+        trial.advance()
+        return False if trial.failure else bool(trial.passed) or None
+
+    if not texts:
+        return []
+    with subjects_of(session, texts, options) as subjects:
+        return list(map(verdict, subjects))

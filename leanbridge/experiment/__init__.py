@@ -1,0 +1,1 @@
+"""Comparing the ways to tighten a specification, on faults that none of them has seen."""

@@ -1,0 +1,1 @@
+"""Asking a language model for theorems, and keeping those that check out."""

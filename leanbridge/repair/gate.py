@@ -1,0 +1,89 @@
+"""Whether a proposed theorem is kept: it must elaborate, pass its tests, and add tightness."""
+
+from dataclasses import replace
+from functools import partial
+
+from leanbridge.bridge.session import Session
+from leanbridge.discovery.additions import read_theorems
+from leanbridge.discovery.vocabulary import read_vocabulary
+from leanbridge.errors import InputError, JobCrashed, TimeLimitError
+from leanbridge.limits import DEFAULT_TEST_FUEL, DEFAULT_TEST_SIZE
+from leanbridge.repair.replies import MOST_CHARACTERS
+from leanbridge.repair.results import Attempt, Outcome
+from leanbridge.reports import scores, theorems
+from leanbridge.testing.campaign import Campaign, Settings
+from leanbridge.testing.runner import Conditions
+from leanbridge.tightness.lean import file as lean
+from leanbridge.tightness.lean.gains import with_one_more
+
+TESTS, SECONDS = 5000, 5
+_NOTHING = 1e-9
+
+
+class Gate:
+    """Holds the theorems that have been kept for one target, and the score with them."""
+
+    def __init__(self, session: Session, name: str, question: lean.Question) -> None:
+        self._session = session
+        self.vocabulary = read_vocabulary(session, [name, *filter(None, [question.pre])])
+        self.target = self.vocabulary.named[name]
+        program = lean.prepared(session, self.target.name, question)
+        if program.reading.json["isRelation"]:
+            raise InputError(f"`{name}` is a relation, and theorems can only tighten a function.")
+        self.has_body: bool = program.reading.json["hasBody"] and not self.target.obstacle
+        self.score = lean.scored(session, program, question)
+        if self.score.tightness is None:
+            raise InputError(f"`{name}`: {scores.headline(self.score)}; `tightness` says more.")
+        self.before = self.tightness = self.score.tightness
+        self._question = replace(question, bound=self.score.bounds.n)
+        self.kept: list[str] = []
+
+    def judge(self, text: str, round: int) -> Attempt:
+        if len(text) > MOST_CHARACTERS:
+            reason = f"it is longer than {MOST_CHARACTERS:,} characters"
+            return Attempt(round, text[:200], "refused", reason)
+        attempt = Attempt(round, text, "invalid")
+        try:
+            with self._session.assuming(self.kept):
+                (reading,) = read_theorems(self._session, [text])
+            if reading.name is None:
+                outcome = replace(attempt, outcome="refused") if reading.refusal else attempt
+                return replace(outcome, reason=reading.refusal or reading.error)
+            attempt = Attempt(round, reading.text, "untested", name=reading.name)
+            if reading.stated_by:
+                return replace(attempt, outcome="useless", reason=f"`{reading.stated_by}` says so")
+            with self._session.assuming([*self.kept, reading.text]):
+                attempt = self._failed(attempt, reading.name) or self._scored(attempt, reading.name)
+        except (InputError, JobCrashed, TimeLimitError) as error:
+            return replace(attempt, reason=str(error))
+        self.kept += [attempt.text] * (attempt.outcome == "kept")
+        return attempt
+
+    def _failed(self, attempt: Attempt, name: str) -> Attempt | None:
+        if not self.has_body:
+            return None
+        conditions = Conditions(self._question.seed, DEFAULT_TEST_SIZE, DEFAULT_TEST_FUEL)
+        settings = Settings(
+            conditions, TESTS, SECONDS, jobs=1, uses_saved=False, missing_ok=False,
+            options=self._question.options, saves=False,
+        )  # fmt: skip
+        (result,) = Campaign(self._session, [name], settings).run(lambda _: None).theorems
+        if result.verdict == "passed" and not result.undecided:
+            return None
+        details = [line for line in theorems.details(result) if "confirmed" not in line]
+        outcome: Outcome = "false" if result.verdict == "falsified" else "untested"
+        return replace(attempt, outcome=outcome, reason="; ".join(details))
+
+    def _scored(self, attempt: Attempt, name: str) -> Attempt:
+        session, question = self._session, self._question
+        program = lean.prepared(session, self.target.name, question)
+        compare = partial(with_one_more, name=name, bound=question.bound)
+        before, score = lean.within(session, program, compare)
+        if score.status == "contradictory":
+            return replace(attempt, outcome="contradictory", reason=next(scores.remarks(score)))
+        if before is None or score.tightness is None or score.tightness <= before + _NOTHING:
+            unread = (each.reason for each in score.unevaluated if each.theorem == name)
+            reason = next(unread, score.reason or "it rules out no output that the others allow")
+            return replace(attempt, outcome="useless", reason=reason)
+        self.score, self.tightness = score, score.tightness
+        return replace(attempt, outcome="kept", tightness=score.tightness)
