@@ -1,5 +1,7 @@
 """Every error that leanbridge reports, each with the exit status it stands for."""
 
+import errno
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,7 +42,7 @@ def placed(path: Path) -> Iterator[None]:
     except InputError as error:
         if ": error: " in str(error):
             raise
-        raise InputError(f"{path}: error: {error}") from None
+        raise type(error)(f"{path}: error: {error}") from None
 
 
 class LeanError(InputError):
@@ -62,6 +64,10 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return "".join(
         f" Did you mean `{short[n]}`?" for n in get_close_matches(name.rpartition(".")[2], short, 1)
     )
+
+
+class NoTarget(InputError):
+    """The file has no such function, which in a folder is true of most files."""
 
 
 class UnknownTheorem(InputError):
@@ -117,3 +123,17 @@ class ToolchainError(LeanBridgeError):
 
 class InternalError(LeanBridgeError):
     """A bug in leanbridge."""
+
+
+def for_the_user(error: Exception) -> LeanBridgeError:
+    if isinstance(error, LeanBridgeError):
+        return error
+    if isinstance(error, MemoryError):
+        return InputError("there is not enough memory.")
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return InputError(f"cannot write: {error.strerror}.")
+    if os.environ.get("LEANBRIDGE_TRACEBACK"):
+        raise error
+    return InternalError(
+        f"this is a bug in leanbridge: {error!r}\nSet LEANBRIDGE_TRACEBACK=1 to see where."
+    )

@@ -6,12 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from leanbridge.api.arguments import listed, require_positive, require_scorable, require_within
 from leanbridge.bridge import Source
 from leanbridge.bridge.session import Progress, Session
 from leanbridge.derive.options import PlanOptions
-from leanbridge.errors import InputError
+from leanbridge.errors import NoTarget
 from leanbridge.limits import (
     DEFAULT_COUNT,
+    DEFAULT_EPSILON,
     DEFAULT_FUEL,
     DEFAULT_MUTANTS,
     DEFAULT_PROPOSALS,
@@ -23,7 +25,6 @@ from leanbridge.limits import (
     DEFAULT_TEST_SECONDS,
     DEFAULT_TEST_SIZE,
     DEFAULT_TESTS,
-    MAX_BOUND,
     MAX_JOBS,
     MAX_MUTANTS,
     MAX_ROUNDS,
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from leanbridge.repair.model import Model
     from leanbridge.repair.results import Attempt, Repair
     from leanbridge.testing.results import Testing, TheoremResult
+    from leanbridge.tightness.results import Tightness
 
 
 class LeanFile:
@@ -58,8 +60,9 @@ class LeanFile:
         time_limit: float | None = None,
         progress: Progress | None = None,
     ) -> None:
-        _require_positive(time=(time_limit, MAX_SECONDS))
-        self._session = Session(Source.locate(Path(path)), time_limit, progress)
+        require_positive(time=(time_limit, MAX_SECONDS))
+        self.source = Source.locate(Path(path))
+        self._session = Session(self.source, time_limit, progress)
 
     def derive(
         self,
@@ -76,7 +79,7 @@ class LeanFile:
         the file's relations is derived in its natural modes.
         """
         return deriving.derive(
-            self._session, _texts(specs), options, check=check, explain=explain, reset=reset
+            self._session, listed(specs), options, check=check, explain=explain, reset=reset
         )
 
     def recorded_options(self) -> PlanOptions:
@@ -96,11 +99,11 @@ class LeanFile:
     ) -> Samples:
         """Random values that satisfy `spec`, each of up to about `size` constructors."""
         seed = fresh_seed() if seed is None else seed
-        _require_within(
+        require_within(
             count=(count, running.UNLIMITED), size=(size, MAX_SIZE), seed=(seed, MAX_SEED)
         )
         return running.sample(
-            self._session, spec, _texts(arguments), options or PlanOptions(),
+            self._session, spec, listed(arguments), options or PlanOptions(),
             count=count, size=size, seed=seed, statistics=statistics,
         )  # fmt: skip
 
@@ -116,7 +119,7 @@ class LeanFile:
     ) -> Enumeration:
         """Values from small to large, each once: the first `count`, or all up to `size`."""
         count = DEFAULT_COUNT if count is None and size is None else count
-        _require_within(
+        require_within(
             count=(count, running.UNLIMITED - 1),
             size=(size, MAX_SIZE),
             fuel=(fuel, running.UNLIMITED),
@@ -124,7 +127,7 @@ class LeanFile:
         return running.enumerate_values(
             self._session,
             spec,
-            _texts(arguments),
+            listed(arguments),
             options or PlanOptions(),
             count=count,
             size=size,
@@ -135,8 +138,8 @@ class LeanFile:
         self, props: Sequence[str], *, fuel: int = DEFAULT_FUEL, options: PlanOptions | None = None
     ) -> list[Verdict]:
         """Decide closed propositions. `fuel` bounds the steps of each search."""
-        _require_within(fuel=(fuel, running.UNLIMITED))
-        return running.check(self._session, _texts(props), options or PlanOptions(), fuel=fuel)
+        require_within(fuel=(fuel, running.UNLIMITED))
+        return running.check(self._session, listed(props), options or PlanOptions(), fuel=fuel)
 
     def test(
         self,
@@ -164,10 +167,8 @@ class LeanFile:
 
         use_saved = seed is None if use_saved is None else use_saved
         seed = fresh_seed() if seed is None else seed
-        _require_within(
-            size=(size, MAX_SIZE), seed=(seed, MAX_SEED), fuel=(fuel, running.UNLIMITED)
-        )
-        _require_positive(
+        require_within(size=(size, MAX_SIZE), seed=(seed, MAX_SEED), fuel=(fuel, running.UNLIMITED))
+        require_positive(
             count=(count, running.UNLIMITED), time=(seconds, MAX_SECONDS), jobs=(jobs, MAX_JOBS)
         )
         settings = Settings(
@@ -179,7 +180,7 @@ class LeanFile:
             missing_ok,
             options or PlanOptions(),
         )
-        return Campaign(self._session, _texts(theorems), settings).run(report or (lambda _: None))
+        return Campaign(self._session, listed(theorems), settings).run(report or (lambda _: None))
 
     def hunt(
         self,
@@ -203,26 +204,50 @@ class LeanFile:
         none, or any target with `mutate`, gets up to `mutants` mutants of its body.
         """
         seed = fresh_seed() if seed is None else seed
-        _require_within(
-            size=(size, MAX_SIZE), seed=(seed, MAX_SEED), fuel=(fuel, running.UNLIMITED)
-        )
-        _require_positive(
+        require_within(size=(size, MAX_SIZE), seed=(seed, MAX_SEED), fuel=(fuel, running.UNLIMITED))
+        require_positive(
             count=(count, 10**12),
             runs=(runs, 10**6),
             mutants=(mutants, MAX_MUTANTS),
             jobs=(jobs, MAX_JOBS),
         )
         if not targets:
-            raise InputError("name a function with `--target`.")
+            raise NoTarget("name a function with `--target`.")
         self._session.start()
         from leanbridge.hunting.hunt import Hunter, Quarry
         from leanbridge.testing.runner import Conditions
 
-        quarry = Quarry(_texts(targets), _texts(variants), mutants, mutate)
+        quarry = Quarry(listed(targets), listed(variants), mutants, mutate)
         return Hunter(
-            self._session, quarry, _texts(theorems), Conditions(seed, size, fuel),
+            self._session, quarry, listed(theorems), Conditions(seed, size, fuel),
             options or PlanOptions(), runs=runs, count=count, jobs=jobs or os.cpu_count() or 1,
         ).run()  # fmt: skip
+
+    def tightness(
+        self,
+        targets: Sequence[str] = (),
+        *,
+        pre: str | None = None,
+        theorems: Sequence[str] = (),
+        bound: int | None = None,
+        epsilon: float = DEFAULT_EPSILON,
+        full: bool = False,
+        seed: int = 0,
+        options: PlanOptions | None = None,
+    ) -> "Tightness":
+        """How tightly the theorems pin the targets down.
+
+        `full` adds the view of each theorem, and the wrong programs that pass them all.
+        """
+        require_scorable(bound, seed, epsilon)
+        self._session.start()
+        from leanbridge.tightness.lean import file as lean
+        from leanbridge.tightness.lean.scoring import Depth
+
+        question = lean.Question(
+            pre, listed(theorems), bound, Depth(epsilon, full), seed, options or PlanOptions()
+        )
+        return lean.tightness(self._session, listed(targets), question)
 
     def discover(
         self,
@@ -242,15 +267,13 @@ class LeanFile:
 
         `short` keeps only the short set, and `write` adds what is kept to the end of the file.
         """
-        _require_within(seed=(seed, MAX_SEED))
-        _require_positive(
-            size=(size, MAX_TERM_SIZE), jobs=(jobs, MAX_JOBS), **{"model-bound": (bound, MAX_BOUND)}
-        )
+        require_scorable(bound, seed)
+        require_positive(size=(size, MAX_TERM_SIZE), jobs=(jobs, MAX_JOBS))
         self._session.start()
         from leanbridge.discovery import run
 
         wishes = run.Wishes(
-            _texts(targets), pre, _texts(observations), size, bound, seed,
+            listed(targets), pre, listed(observations), size, bound, seed,
             jobs or os.cpu_count() or 1, options or PlanOptions(),
         )  # fmt: skip
         text = self._session.source.read()
@@ -277,12 +300,8 @@ class LeanFile:
         If the model fails or Ctrl-C is pressed, the result says so and holds what was kept until
         then. `report` is given each attempt as soon as it is judged.
         """
-        _require_within(seed=(seed, MAX_SEED))
-        _require_positive(
-            rounds=(rounds, MAX_ROUNDS),
-            proposals=(proposals, MAX_ROUNDS),
-            **{"model-bound": (bound, MAX_BOUND)},
-        )
+        require_scorable(bound, seed)
+        require_positive(rounds=(rounds, MAX_ROUNDS), proposals=(proposals, MAX_ROUNDS))
         self._session.start()
         from leanbridge.repair import run
         from leanbridge.tightness.lean.file import Question
@@ -317,19 +336,3 @@ class LeanFile:
 
 def fresh_seed() -> int:
     return int.from_bytes(os.urandom(4))
-
-
-def _require_positive(**numbers: tuple[float | None, int]) -> None:
-    for name, (value, most) in numbers.items():
-        if value is not None and not 0 < value <= most:
-            raise InputError(f"`--{name}` must be above 0 and at most {most:,}.")
-
-
-def _texts(texts: Sequence[str]) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)
-
-
-def _require_within(**numbers: tuple[int | None, int]) -> None:
-    for name, (value, most) in numbers.items():
-        if value is not None and not 0 <= value <= most:
-            raise InputError(f"the {name} must be between 0 and {most:,}, and is {value:,}.")

@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
-from leanbridge.bridge import Source
-from leanbridge.bridge.session import Progress, Session
+from leanbridge.api.arguments import listed, require_scorable
+from leanbridge.api.file import LeanFile
+from leanbridge.bridge.session import Progress
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError
-from leanbridge.limits import DEFAULT_EPSILON, MAX_BOUND, MAX_SEED
+from leanbridge.limits import DEFAULT_EPSILON
 from leanbridge.tightness.results import Tightness
+
+
+def is_fol(path: Path) -> bool:
+    return path.suffix.lower() == ".fol"
 
 
 def score_tightness(
@@ -28,22 +32,10 @@ def score_tightness(
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Tightness:
-    """How tightly the theorems of a Lean file, or the axioms of a `.fol` file, pin the targets
-    down.
-
-    `full` adds the view of each theorem, and the wrong programs that pass them all.
-    """
-    file, targets = Path(path), [targets] if isinstance(targets, str) else targets
-    if (
-        not (bound is None or 1 <= bound <= MAX_BOUND)
-        or not 0 <= epsilon <= 1
-        or not 0 <= seed <= MAX_SEED
-    ):
-        raise InputError(
-            f"`-n` must be between 1 and {MAX_BOUND}, `-e` between 0 and 1, and the seed a "
-            "natural number below 2^64."
-        )
-    if file.suffix.lower() == ".fol":
+    """As `LeanFile.tightness`, or for the axioms of a `.fol` file."""
+    file, targets = Path(path), listed(targets)
+    require_scorable(bound, seed, epsilon)
+    if is_fol(file):
         if pre or theorems:
             raise InputError(f"{file}: error: `--pre` and `--theorem` are for Lean files.")
         from leanbridge.tightness.fol import file as fol
@@ -62,15 +54,8 @@ def score_tightness(
             f"{file}: error: `-i` is for `.fol` files. A Lean target's own body is mutated "
             "with `--lean-full`."
         )
-    with closing(Session(Source.locate(file), time_limit, progress)) as session:
-        session.start()
-        from leanbridge.tightness.lean import file as lean
-        from leanbridge.tightness.lean.scoring import Depth
-
+    with LeanFile(file, time_limit=time_limit, progress=progress) as lean:
         return lean.tightness(
-            session,
-            targets,
-            lean.Question(
-                pre, theorems, bound, Depth(epsilon, full), seed, options or PlanOptions()
-            ),
-        )
+            targets, pre=pre, theorems=theorems, bound=bound, epsilon=epsilon, full=full,
+            seed=seed, options=options,
+        )  # fmt: skip

@@ -5,13 +5,14 @@ import os
 import re
 import subprocess
 from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from leanbridge.bridge.project import ModuleName, configuration_key, escape
 from leanbridge.errors import Diagnostic, InputError, LeanError, ToolchainError
-from leanbridge.toolchain.cache import digest, recall, remember
+from leanbridge.toolchain.cache import digest, locked, recall, remember
 from leanbridge.toolchain.installation import Toolchain
 from leanbridge.toolchain.processes import Deadline, ProcessGroup, finish
 
@@ -44,14 +45,24 @@ class Lake:
         self._given_setup = os.environ.get("LEANBRIDGE_SETUP", "")
 
     def start_setup(self) -> None:
-        """Start building the file's imports, without waiting."""
+        """Start asking about the file's imports, without waiting."""
         if not (self._setup or self._given_setup):
-            self._setup = self._start("setup-file", str(self._path))
+            self._setup = self._start("setup-file", "--no-build", str(self._path))
+
+    def _built_setup(self, asked: subprocess.Popen[bytes], deadline: Deadline) -> str:
+        """Lake does not guard a project against two builds at once, so ours take turns."""
+        output, _ = finish(asked, deadline)
+        if asked.returncode == 0:
+            return output
+        with ExitStack() as turn:
+            with suppress(ToolchainError):
+                turn.enter_context(locked(f"lake-{digest(str(self._root))}"))
+            return self._output(self._start("setup-file", str(self._path)), deadline)
 
     def setup(self, deadline: Deadline) -> Setup:
         self.start_setup()
         if self._setup:
-            output = self._output(self._setup, deadline)
+            output = self._built_setup(self._setup, deadline)
         else:
             output = Path(self._given_setup).read_text(encoding="utf-8")
         try:

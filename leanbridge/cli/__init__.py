@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import signal
 import sys
 from typing import NoReturn
@@ -36,6 +35,4 @@ def _status() -> int:
     except Exception as error:
         from leanbridge.cli.output import report_error
 
-        if os.environ.get("LEANBRIDGE_TRACEBACK"):
-            raise
         return report_error(error)

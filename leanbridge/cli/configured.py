@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,9 @@ from leanbridge.project.configuration import Configuration
 _COMMANDS = ("derive", "test", "hunt", "tightness", "discover", "repair")
 _ONLY_FOR_ONE_RUN = {
     *("format", "out", "junit", "decimal_comma", "refutations", "seed", "watch"),
-    *("check", "reset", "explain", "implementations", "write"),
+    *("check", "reset", "explain", "implementations", "write", "fresh"),
     # A project that was only cloned must not choose where its user's files and keys are sent.
-    *("model", "server", "key_env"),
+    *("model", "server", "key_env", "cluster"),
 }
 
 
@@ -31,9 +32,16 @@ def _flags(command: click.Command) -> dict[str, click.Parameter]:
 
 
 def nearest(start: Path) -> Configuration | None:
-    return configuration.find(
-        start, {name: _flags(leanbridge.commands[name]) for name in _COMMANDS}
-    )
+    path = configuration.find(start)
+    return _read(path) if path else None
+
+
+@cache
+def _read(path: Path) -> Configuration:
+    return configuration.read(path, {name: _flags(leanbridge.commands[name]) for name in _COMMANDS})
+
+
+forget = _read.cache_clear
 
 
 def values(command: click.Command, found: Configuration, path: Path) -> dict[str, Any]:

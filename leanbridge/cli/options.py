@@ -142,9 +142,18 @@ def targeting(meaning: str) -> Callable[[Command], Command]:
     )
 
 
-def testing(command: Command) -> Command:
+def several_files(command: Command) -> Command:
     return _all(
         click.argument("files", nargs=-1, type=FILE),
+        jobs,
+        click.option("--fresh", is_flag=True, help="Do not skip the files that are unchanged."),
+        click.option("--cluster", metavar="ADDRESS", help="Have this Dask scheduler do the work."),
+    )(command)
+
+
+def testing(command: Command) -> Command:
+    return _all(
+        several_files,
         theorem,
         click.option(
             "--size",
@@ -162,7 +171,6 @@ def testing(command: Command) -> Command:
             metavar="N",
             help="The steps that the search for one proof may take.",
         ),
-        jobs,
         planning,
     )(command)
 

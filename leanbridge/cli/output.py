@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from leanbridge.errors import InputError, LeanBridgeError
+from leanbridge.errors import InputError, for_the_user
 from leanbridge.files import write_atomically
 from leanbridge.relations.results import (
     Derivation,
@@ -32,13 +32,8 @@ def note(text: str) -> None:
     click.echo(text, err=True)
 
 
-def report_error(error: Exception) -> int:
-    if not isinstance(error, LeanBridgeError):
-        note(
-            f"error: this is a bug in leanbridge: {error!r}\nSet LEANBRIDGE_TRACEBACK=1 to see "
-            "where."
-        )
-        return 3
+def report_error(cause: Exception) -> int:
+    error = for_the_user(cause)
     note(str(error) if ": error: " in str(error) else f"error: {error}")
     return error.exit_status
 

@@ -34,7 +34,7 @@ def derive(files: tuple[Path, ...], check: bool, explain: bool, reset: bool, **o
     """Write FILE's derived module: Foo.lean gives Foo/Derived.lean."""
     from leanbridge.cli import output
     from leanbridge.cli.configured import chosen_files, options_for
-    from leanbridge.errors import InputError, TimeLimitError
+    from leanbridge.errors import LeanBridgeError
 
     output.prepare(options)
     results, status = [], 0
@@ -48,8 +48,8 @@ def derive(files: tuple[Path, ...], check: bool, explain: bool, reset: bool, **o
                         own["specs"], check=check, explain=explain, reset=reset, options=chosen
                     )
                 )
-        except (InputError, TimeLimitError) as error:
-            status = output.report_error(error)
+        except LeanBridgeError as error:
+            status = max(status, output.report_error(error))
     if results:
         output.derivations(results, options)
     if any(skipped.requested for result in results for skipped in result.skipped):

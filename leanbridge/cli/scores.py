@@ -11,6 +11,7 @@ from leanbridge.cli.options import (
     plan_options,
     planning,
     reporting,
+    several_files,
     targeting,
     theorem,
     waiting,
@@ -25,7 +26,7 @@ _SHARE = click.FloatRange(0, 1)
 
 
 @leanbridge.command()
-@click.argument("files", nargs=-1, type=FILE)
+@several_files
 @targeting("A function, or a relation between input and output.")
 @theorem
 @click.option(
@@ -60,35 +61,26 @@ _SHARE = click.FloatRange(0, 1)
 @waiting
 @reporting("html", "svg", "png")
 @watchable
-def tightness(files: tuple[Path, ...], **options: Any) -> int:
+def tightness(**options: Any) -> int:
     """Score how much a Lean or .fol specification says, and show what it leaves open."""
-    from leanbridge.api.scoring import score_tightness
+    from leanbridge.api.jobs import Job
     from leanbridge.cli import output
-    from leanbridge.cli.configured import chosen_files, options_for
-    from leanbridge.cli.progress import progress_display
-    from leanbridge.errors import InputError, TimeLimitError
+    from leanbridge.cli.configured import options_for
+    from leanbridge.cli.many import Files
+    from leanbridge.errors import InputError
+
+    def job(path: Path, own: dict[str, Any]) -> Job:
+        names = ("targets", "pre", "theorems", "bound", "epsilon", "full", "implementations")
+        arguments = {name: own[name] for name in names}
+        arguments |= {"seed": own["seed"] or 0, "options": plan_options(own)}
+        return Job("tightness", path, arguments, {}, own["time"])
 
     output.prepare(options, "html", "svg", "png")
     if options["format"] == "png" and options["out"] is None:
         raise InputError("a PNG needs `--out`.")
-    names = ("targets", "pre", "theorems", "bound", "epsilon", "full", "implementations")
-    paths, reports, shortfalls, status = chosen_files(files), [], [], 0
-    for path in paths:
-        try:
-            own = options_for(path)
-            with progress_display() as progress:
-                report = score_tightness(
-                    path,
-                    **{name: own[name] for name in names},
-                    seed=own["seed"] or 0,
-                    options=plan_options(own),
-                    time_limit=own["time"],
-                    progress=progress,
-                )
-            reports.append(report)
-            shortfalls += _shortfalls(report, own["least"])
-        except (InputError, TimeLimitError) as error:
-            status = output.report_error(error)
+    files = Files(options, (".lean", ".fol"))
+    reports: list[Tightness] = list(files.results(job))
+    shortfalls = [s for each in reports for s in _shortfalls(each, options_for(each.path)["least"])]
     from leanbridge.reports import plots, scores
 
     targets = [target for report in reports for target in report.targets]
@@ -98,7 +90,7 @@ def tightness(files: tuple[Path, ...], **options: Any) -> int:
         )
         makers = {
             "text": lambda: output.as_text(scores.lines(reports)),
-            "json": lambda: output.as_json(scores.document(reports, len(paths) > 1)),
+            "json": lambda: output.as_json(scores.document(reports, files.is_several)),
             "html": lambda: scores.page(reports),
         }
         output.write(
@@ -109,7 +101,9 @@ def tightness(files: tuple[Path, ...], **options: Any) -> int:
         )
     for shortfall in shortfalls:
         output.note(shortfall)
-    return status or FINDING * bool(shortfalls or any(t.status == "contradictory" for t in targets))
+    return files.status or FINDING * bool(
+        shortfalls or any(t.status == "contradictory" for t in targets)
+    )
 
 
 def _shortfalls(report: "Tightness", least: float | None) -> list[str]:

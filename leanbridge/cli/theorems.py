@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from leanbridge.cli.group import CANNOT_BE_DONE, FINDING, leanbridge, opened
+from leanbridge.cli.group import FINDING, leanbridge
 from leanbridge.cli.options import (
     FILE,
     POSITIVE,
@@ -27,16 +27,24 @@ from leanbridge.limits import (
 )
 
 if TYPE_CHECKING:
+    from leanbridge.api.jobs import Job
     from leanbridge.testing.results import TheoremResult
 
 FORMAT = 1
 """Of the JSON reports."""
 
 
-def _shared(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: options[name] for name in ("size", "fuel", "jobs")} | {
-        "options": plan_options(options)
-    }
+def _job(
+    command: Literal["test", "hunt"], path: Path, own: dict[str, Any], seed: int,
+    arguments: dict[str, Any], time_limit: float,
+) -> "Job":  # fmt: skip
+    from leanbridge.api.jobs import Job
+
+    arguments |= {name: own[name] for name in ("theorems", "count", "size", "fuel")}
+    arguments["options"] = plan_options(own)
+    incidentals = {"jobs": own["jobs"]}
+    (incidentals if own["seed"] is None else arguments)["seed"] = seed
+    return Job(command, path, arguments, incidentals, time_limit)
 
 
 @leanbridge.command()
@@ -59,76 +67,59 @@ def _shared(options: dict[str, Any]) -> dict[str, Any]:
 @click.option("--junit", type=FILE, metavar="PATH", help="Write JUnit XML here as well.")
 @reporting("junit")
 @watchable
-def test(
-    files: tuple[Path, ...],
-    theorems: tuple[str, ...],
-    refutations: bool,
-    junit: Path | None,
-    **options: Any,
-) -> int:
+def test(refutations: bool, junit: Path | None, **options: Any) -> int:
     """Look for counterexamples to the theorems of files and folders."""
     from leanbridge.api.file import fresh_seed
-    from leanbridge.api.folders import lean_files
     from leanbridge.cli import output, progress
-    from leanbridge.cli.configured import chosen_files, options_for
-    from leanbridge.errors import InputError, JobCrashed, TimeLimitError, UnknownTheorem
+    from leanbridge.cli.many import Files
+    from leanbridge.errors import UnknownTheorem
     from leanbridge.reports import theorems as report
 
     output.prepare(options, "junit")
     output.prepare({"out": junit, "format": "junit"})
     seed = fresh_seed() if options["seed"] is None else options["seed"]
     is_live = options["format"] == "text" and options["out"] is None
-    paths, results, errors = (
-        lean_files(chosen_files(files)),
-        list["TheoremResult"](),
-        dict[str, str](),
-    )
+    files, results, shown = Files(options), list["TheoremResult"](), set[tuple[Path, str]]()
+
+    def job(path: Path, own: dict[str, Any]) -> "Job":
+        arguments = {"seconds": own["time"], "use_saved": own["seed"] is None}
+        arguments["missing_ok"] = len(files.paths) > 1
+        return _job("test", path, own, seed, arguments, DEFAULT_SECONDS)
 
     def text_of(result: "TheoremResult") -> str:
         return output.as_text(report.lines(result, refutations=refutations))
 
     def show(result: "TheoremResult") -> None:
-        with progress.paused():
-            output.write(text_of(result), None)
+        if is_live and (result.path, result.name) not in shown:
+            shown.add((result.path, result.name))
+            with progress.paused():
+                output.write(text_of(result), None)
 
-    for path in paths:
-        try:
-            own = options_for(path)
-            with opened(path, DEFAULT_SECONDS) as file:
-                tested = file.test(
-                    own["theorems"], count=own["count"], seconds=own["time"], seed=seed,
-                    use_saved=options["seed"] is None, missing_ok=len(paths) > 1,
-                    report=show if is_live else None, **_shared(own),
-                )  # fmt: skip
-        except (InputError, TimeLimitError, JobCrashed) as error:
-            output.report_error(error)
-            errors[str(path)] = str(error)
-            continue
+    for tested in files.results(job, None if files.is_several else show):
         results += tested.theorems
+        for result in tested.theorems:
+            show(result)
         for note in tested.notes:
             output.note(note)
-    for name in theorems if not errors else ():
+    for name in options["theorems"] if not files.errors else ():
         if not any(f".{result.name}".endswith(f".{name}") for result in results):
-            errors[name] = str(UnknownTheorem.named(name, []))
-            output.report_error(UnknownTheorem.named(name, []))
+            files.fail(name, UnknownTheorem.named(name, []))
+    earlier = {str(each.job.path): each.result.seed for each in files.unchanged}
     if junit or options["format"] == "junit":
-        output.write(report.junit(results, seed, errors), junit or options["out"])
-    if options["format"] == "json" and (results or not errors):
-        document = {
-            "format": FORMAT,
-            "seed": seed,
-            "theorems": list(map(asdict, results)),
-            "errors": errors,
-        }
+        output.write(report.junit(results, seed, earlier, files.errors), junit or options["out"])
+    if options["format"] == "json" and (results or not files.errors):
+        document = {"format": FORMAT, "seed": seed, "theorems": list(map(asdict, results))}
+        document |= {"errors": files.errors, "unchanged": earlier}
         output.write(output.as_json(document), options["out"])
-    elif options["format"] == "text" and (results or not errors):
-        ending = f"{report.summary(results)}." + f" Repeat this run with --seed {seed}." * (
-            bool(results) and options["seed"] is None
+    elif options["format"] == "text" and (results or not files.errors):
+        is_repeatable = bool(results) and options["seed"] is None and not earlier
+        ending = (
+            f"{report.summary(results)}." + f" Repeat this run with --seed {seed}." * is_repeatable
         )
         output.write(
             "".join([*([] if is_live else map(text_of, results)), ending, "\n"]), options["out"]
         )
-    return CANNOT_BE_DONE if errors else FINDING * any(result.is_finding for result in results)
+    return files.status or FINDING * any(result.is_finding for result in results)
 
 
 @leanbridge.command()
@@ -157,26 +148,21 @@ def test(
 @waiting
 @reporting("html", "csv")
 @watchable
-def hunt(files: tuple[Path, ...], decimal_comma: bool, **options: Any) -> int:
+def hunt(decimal_comma: bool, **options: Any) -> int:
     """Measure which theorems catch which faulty versions of a function, and how soon."""
     from leanbridge.api.file import fresh_seed
-    from leanbridge.api.folders import lean_files
     from leanbridge.cli import output
-    from leanbridge.cli.configured import chosen_files, options_for
-    from leanbridge.errors import InputError, TimeLimitError
+    from leanbridge.cli.many import Files
     from leanbridge.reports import hunts as report
+
+    def job(path: Path, own: dict[str, Any]) -> "Job":
+        names = ("targets", "variants", "mutate", "mutants", "runs")
+        return _job("hunt", path, own, seed, {name: own[name] for name in names}, own["time"])
 
     output.prepare(options, "html", "csv")
     seed = fresh_seed() if options["seed"] is None else options["seed"]
-    names = ("targets", "variants", "theorems", "mutate", "mutants", "runs", "count")
-    hunts, status = [], 0
-    for path in lean_files(chosen_files(files)):
-        try:
-            own = options_for(path)
-            with opened(path, own["time"]) as file:
-                hunts.append(file.hunt(seed=seed, **{n: own[n] for n in names}, **_shared(own)))
-        except (InputError, TimeLimitError) as error:
-            status = output.report_error(error)
+    files = Files(options)
+    hunts = list(files.results(job))
     if hunts:
         texts = {
             "text": lambda: output.as_text(line for each in hunts for line in report.lines(each)),
@@ -194,6 +180,8 @@ def hunt(files: tuple[Path, ...], decimal_comma: bool, **options: Any) -> int:
             "html": lambda: report.page(hunts),
         }
         output.write(texts[options["format"]](), options["out"])
-        if options["seed"] is None and options["format"] == "text":
+        if options["seed"] is None and options["format"] == "text" and not files.unchanged:
             output.note(f"Repeat this run with --seed {seed}.")
-    return status or FINDING * any(bug.status == "survived" for each in hunts for bug in each.bugs)
+    return files.status or FINDING * any(
+        bug.status == "survived" for each in hunts for bug in each.bugs
+    )

@@ -15,7 +15,10 @@ def watchable(command: Callable[..., int]) -> Callable[..., int]:
     @click.option("--watch", is_flag=True, help="Run again after each edit, until Ctrl-C.")
     @wraps(command)
     def run(watch: bool, **options: Any) -> int:
-        return _repeat(command, options) if watch else command(**options)
+        from leanbridge.bridge import spare
+
+        with spare.keeping():
+            return _repeat(command, options) if watch else command(**options)
 
     return run
 
@@ -27,14 +30,16 @@ def _folders(paths: Iterable[Path]) -> set[Path]:
 
     real = [path.resolve() for path in paths]
     roots = set(filter(None, (find_project_root(path / "_") for path in real)))
-    return roots | {file.parent for file in lean_files([*real, *roots]) if file.parent.is_dir()}
+    return roots | {
+        file.parent for file in lean_files([*real, *roots], _SUFFIXES) if file.parent.is_dir()
+    }
 
 
 def _repeat(command: Callable[..., int], options: dict[str, Any]) -> int:
     from watchfiles import watch
 
     from leanbridge.cli import output
-    from leanbridge.cli.configured import chosen_files
+    from leanbridge.cli.configured import chosen_files, forget
     from leanbridge.errors import LeanBridgeError
     from leanbridge.relations.generated import is_generated
 
@@ -51,6 +56,7 @@ def _repeat(command: Callable[..., int], options: dict[str, Any]) -> int:
     for count, changes in enumerate(edits):
         if changes or not count:
             try:
+                forget()
                 command(**options)
             except LeanBridgeError as error:
                 output.report_error(error)

@@ -65,6 +65,8 @@ def _is_idle(term: Term) -> bool:
     symbol, args = term.symbol, term.args
     if symbol.role != "library":
         return False
+    if symbol.name == "Perm":
+        return args[0].calls < args[1].calls
     if symbol.name in ("cons", "push"):
         return any(arg.args for arg in args if arg.kind != term.kind)
     if {*symbol.inputs} != {term.kind}:

@@ -130,12 +130,12 @@ def read_vocabulary(session: Session, names: Sequence[str]) -> Vocabulary:
     reply = session.extract([], vocabulary=list(names))
     for name, answer in zip(names, reply["unresolved"], strict=True):
         if answer:
-            raise InputError(f"{session.source.path}: error: {unresolved(name, answer)}")
+            raise unresolved(name, answer)
     json = reply["vocabulary"]
     found = {each["name"]: _definition(each) for each in json["functions"]}
     for name, full in zip(names, json["named"], strict=True):
         if full not in found:
-            raise InputError(f"{session.source.path}: error: `{name}` is not a definition.")
+            raise InputError(f"`{name}` is not a definition.")
     return Vocabulary(
         {
             name: each

@@ -8,7 +8,7 @@ from leanbridge.bridge.attached import Attached, Buffer, Parent
 from leanbridge.bridge.runtime_place import VERSION_REMEDY
 from leanbridge.bridge.session import Session
 from leanbridge.editor.task import Outcome, Remark, Task
-from leanbridge.errors import InputError, LeanBridgeError
+from leanbridge.errors import InputError, for_the_user
 
 
 def serve() -> None:
@@ -17,10 +17,9 @@ def serve() -> None:
     source = Buffer.at(Path(fields["path"]))
     try:
         outcome = _outcome(Task(Session(source, None, None, Attached(source, parent)), fields))
-    except LeanBridgeError as error:
-        outcome = Outcome([Remark("error", str(error).removeprefix(f"{source.path}: error: "))])
     except Exception as error:
-        outcome = Outcome([Remark("error", f"this is a bug in leanbridge: {error!r}")])
+        text = str(for_the_user(error)).removeprefix(f"{source.path}: error: ")
+        outcome = Outcome([Remark("error", text)])
     parent.finish(asdict(outcome))
 
 

@@ -8,7 +8,7 @@ from difflib import unified_diff
 from typing import Any
 
 from leanbridge.bridge.session import Session
-from leanbridge.errors import InputError, suggestion
+from leanbridge.errors import InputError, NoTarget, suggestion
 from leanbridge.mutation.edits import edits
 
 Json = dict[str, Any]
@@ -39,29 +39,24 @@ def is_named_as_a_fault_of(name: str, target: str) -> bool:
     )
 
 
-def unresolved(name: str, answer: Json) -> str:
-    """The message for a name that Lean found several definitions for, or none."""
+def unresolved(name: str, answer: Json, place: str = "") -> InputError:
+    """For a name that Lean found several definitions for, or none."""
     if candidates := answer["candidates"]:
-        return (
-            f"`{name}` may mean {' or '.join(f'`{c}`' for c in candidates)}. Write its full name."
-        )
-    return (
-        f"there is no definition `{name}` in the file or the "
-        f"project.{suggestion(name, answer['known'])}"
-    )
+        meanings = " or ".join(f"`{each}`" for each in candidates)
+        return InputError(f"{place}`{name}` may mean {meanings}. Write its full name.")
+    hint = suggestion(name, answer["known"])
+    return NoTarget(f"{place}there is no definition `{name}` in the file or the project.{hint}")
 
 
 def describe_targets(session: Session, names: Sequence[str], *, is_strict: bool) -> list[Json]:
     """Unless it `is_strict`, what cannot be a target is left out."""
     described: list[Json] = session.extract([], targets=list(names))["targets"]
+    place = f"{session.source.path}: error: "
     for name, target in zip(names, described, strict=True):
         if "problem" in target and is_strict:
-            problem = f"`{name}` cannot be a target: {target['problem']}."
-        elif "known" in target:
-            problem = unresolved(name, target)
-        else:
-            continue
-        raise InputError(f"{session.source.path}: error: {problem}")
+            raise InputError(f"{place}`{name}` cannot be a target: {target['problem']}.")
+        if "known" in target:
+            raise unresolved(name, target, place)
     return list({target["name"]: target for target in described if "name" in target}.values())
 
 

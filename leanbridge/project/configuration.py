@@ -1,5 +1,6 @@
 """`leanbridge.yaml`: the flags of each command, for the whole project and for single files."""
 
+import os
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,11 +43,14 @@ class Configuration:
         return [path for path, sections in self.files.items() if command in sections]
 
 
-def find(start: Path, schema: Schema) -> Configuration | None:
+def find(start: Path) -> Path | None:
     """The nearest one in or above `start`."""
     folders = (start.resolve(), *start.resolve().parents)
-    path = next((folder / NAME for folder in folders if (folder / NAME).is_file()), None)
-    return _Reader(path, schema).read() if path else None
+    return next((folder / NAME for folder in folders if os.path.isfile(folder / NAME)), None)
+
+
+def read(path: Path, schema: Schema) -> Configuration:
+    return _Reader(path, schema).read()
 
 
 class _Reader:

@@ -19,6 +19,7 @@ from leanbridge.limits import (
 ATTEMPTS = 3
 """At one request: for a failed connection, and again for a reply with no use."""
 MOST_REPLY_CHARACTERS = 50_000
+_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 
 
 class Turn(TypedDict):
@@ -82,16 +83,24 @@ class Connection:
             raise InputError(f"{model.key_variable} holds a character that no key can have.")
         # Neither a redirect, nor a proxy for a local server, may take the file elsewhere.
         transport = openai.DefaultHttpxClient(
-            follow_redirects=False, trust_env=not _is_local(self._address)
+            follow_redirects=False,
+            trust_env=not _is_local(self._address),
+            event_hooks={"request": [self._strip]},
         )
         self._client = openai.OpenAI(
             base_url=self._address,
-            api_key=self._key or "none",
+            api_key="unused",
             timeout=model.seconds,
             max_retries=ATTEMPTS - 1,
             http_client=transport,
         )
-        self._client.organization = self._client.project = None
+
+    def _strip(self, request: Any) -> None:
+        """The client adds headers from `OPENAI_` variables, which are not meant for this server."""
+        for name in set(request.headers) - _HEADERS:
+            del request.headers[name]
+        if self._key:
+            request.headers["authorization"] = f"Bearer {self._key}"
 
     def ask(self, turns: Sequence[Turn], seed: int) -> Reply:
         """Asks again after a reply that is empty, or cut off before its first theorem."""

@@ -110,8 +110,13 @@ def summary(results: Sequence[TheoremResult]) -> str:
     )
 
 
-def junit(results: Sequence[TheoremResult], seed: int, errors: Mapping[str, str]) -> str:
-    """A suite for each file. `errors` gives the files that could not be tested at all."""
+def junit(
+    results: Sequence[TheoremResult],
+    seed: int,
+    earlier: Mapping[str, int],
+    errors: Mapping[str, str],
+) -> str:
+    """A suite for each file. Some have the seed of an `earlier` run, and some only `errors`."""
     root = Element("testsuites", name="leanbridge")
     for path, group in groupby(results, lambda result: str(result.path)):
         cases = list(group)
@@ -128,7 +133,12 @@ def junit(results: Sequence[TheoremResult], seed: int, errors: Mapping[str, str]
             name=path,
             time=f"{sum(r.seconds for r in cases):.3f}",
         )
-        SubElement(SubElement(suite, "properties"), "property", name="seed", value=str(seed))
+        SubElement(
+            SubElement(suite, "properties"),
+            "property",
+            name="seed",
+            value=str(earlier.get(path, seed)),
+        )
         for result in cases:
             case = SubElement(
                 suite,

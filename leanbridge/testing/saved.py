@@ -4,6 +4,7 @@ time.
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -35,6 +36,12 @@ class Store:
         )
         self.notes: list[str] = []
         self._unreadable: set[Path] = set()
+
+    def key(self) -> str:
+        """Changes when a counterexample is saved or removed."""
+        with suppress(OSError):
+            return digest(*(path.read_bytes() for path in sorted(self._folder.glob("*.json"))))
+        return ""
 
     def _path(self, subject: Subject) -> Path:
         # The digest keeps apart names that differ only in case, or in signs that a path cannot

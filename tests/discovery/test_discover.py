@@ -31,7 +31,7 @@ def test_from_sorted_alone_it_reaches_one_and_writes_only_at_the_end(folder):
     assert path.read_bytes().startswith(saved.encode())
     assert b"\n" not in path.read_bytes().replace(b"\r\n", b"")
     assert (found["scores"][0]["after"], found["stated_already"]) == (1, 1)
-    assert [law["name"] for law in found["laws"] if law["is_in_short_set"]] == ["count_sort"]
+    assert [law["name"] for law in found["laws"] if law["is_in_short_set"]] == ["perm_sort"]
     assert score_tightness(path, "sort").targets[0].tightness == 1
     written = path.read_bytes()
     assert json.loads(run("discover", path, "--write", "-f", "json").stdout)["laws"] == []

@@ -96,7 +96,6 @@ def test_its_laws_imply_those_of_quickspec(found):
     assert len(theirs) == 31
     assert not follows("wrong (_ : Valid t) (_ : Valid u) : union t u ≈ₘ union u t")
     missed = [claim for claim in theirs if not follows(claim)]
-    print(missed)
     assert len(missed) <= 3, missed
 
 

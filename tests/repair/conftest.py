@@ -35,7 +35,7 @@ class Scripted(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append((self.path, dict(self.headers), body))
+        self.server.requests.append((self.path, self.headers, body))
         reply = self.server.replies[min(len(self.server.requests), len(self.server.replies)) - 1]
         if isinstance(reply, float):
             return time.sleep(reply)
@@ -91,5 +91,7 @@ def ollama(tmp_path_factory):
                 break
             time.sleep(0.05)
         create = [program, "create", "small"]
-        subprocess.run(create, cwd=home / "weights", env=environment, check=True, capture_output=True)
+        subprocess.run(
+            create, cwd=home / "weights", env=environment, check=True, capture_output=True
+        )
         yield f"http://{host}"

@@ -99,17 +99,18 @@ def test_a_reply_is_never_run(path, server):
 
 def test_ordinary_syntax_is_accepted(path, server):
     reply = """\
-theorem a (xs : List Nat) : ∀ x ∈ xs, ∃ i, (sort xs)[i]? = some x ∧ (sort xs)[i]! = x := sorry
+theorem a (xs : List Nat) : ∀ x ∈ xs, ∃ i : Nat,
+  (sort xs)[i]? = some x ∧ (sort xs)[i]! = x := sorry
 theorem b {xs : List Nat} (h : 0 < (sort xs).length) :
   if xs = [] then True else (sort xs)[0] ∈ xs := sorry
 theorem c (xs : List Nat) : let ys := sort xs
   match (ys, 'c', "s") with | ([], _) => True | _ => ys.all (· ∈ xs) := sorry
-theorem d (xs : List Nat) : ((sort xs).map fun x => (x : Int)).sum = (xs.sum : Int) ∧
+theorem d (xs : List Nat) : ((sort xs).map fun (x : Nat) => (x : Int)).sum = (xs.sum : Int) ∧
   (⟨1, 2⟩ : Nat × Nat).1 = 1 := sorry
 """
     found = repaired(path, server, reply, rounds=1)
     assert len(found.attempts) == 4
-    assert [attempt for attempt in found.attempts if not attempt.elaborates] == []
+    assert [attempt.reason for attempt in found.attempts if not attempt.elaborates] == []
 
 
 def choice(content, ending="stop", **more):
@@ -160,7 +161,7 @@ def test_only_the_named_key_is_sent_and_it_is_never_shown(path, server):
     result = run("repair", path, "--model", "m", "-f", "json", env=environment)
     ((_, headers, _),) = server.requests
     assert headers["Authorization"] == "Bearer ours-123"
-    assert "theirs-456" not in json.dumps(headers)
+    assert "theirs-456" not in str(headers)
     assert (result.returncode, "status 401" in json.loads(result.stdout)["stopped"]) == (2, True)
     assert "ours-123" not in result.stdout + result.stderr
 

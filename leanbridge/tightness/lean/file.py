@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.emit.building import deep_recursion
-from leanbridge.errors import InputError, placed
+from leanbridge.errors import InputError, NoTarget, placed
 from leanbridge.hunting.hunt import Hunter, Quarry
 from leanbridge.limits import DEFAULT_TEST_FUEL
 from leanbridge.mutation.variants import unresolved
@@ -53,7 +53,7 @@ def tightness(session: Session, targets: Sequence[str], question: Question) -> T
         session.extract([], mentions=True)["mentions"]
     )
     if not names:
-        raise InputError(
+        raise NoTarget(
             f"{path}: error: no theorem is about a function of yours. Name one, or a relation "
             "between input and output, with `--target`."
         )
@@ -66,7 +66,7 @@ def prepared(session: Session, name: str, question: Question) -> Program:
     reply = session.extract([], specified=name, pre=question.pre, theorems=list(question.theorems))
     for text, key in ((name, "unresolvedTarget"), (question.pre, "unresolvedPre")):
         if text and reply[key]:
-            raise InputError(unresolved(text, reply[key]))
+            raise unresolved(text, reply[key])
     described = reply["specification"]
     if "problem" in described:
         raise InputError(f"`{name}` cannot be scored: {described['problem']}")
