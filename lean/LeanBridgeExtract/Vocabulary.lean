@@ -56,7 +56,8 @@ def vocabularyJson (named : Array Name) : ExtractM Json := do
     let isType ← isTypeFormerType info.type <&&> not <$> isPropFormerType info.type
     let signature ← if isType then pure [("problem", Json.str "it is a type")] else orProblem (signatureFields name)
     return some <| obj <| signature ++ [
-      ("name", Json.str (userName name)), ("isConstructor", info.isCtor), ("isMentioned", mentioned.contains name),
+      ("name", Json.str (userName name)), ("isConstructor", info.isCtor), ("isField", env.isProjectionFn name),
+      ("isMentioned", mentioned.contains name),
       ("obstacle", toJson (← obstacleIn name)), ("source", ← declarationText name),
       ("reaches", toJson ((reachedFrom env (.const name [])).toList.filter (· != name) |>.map userName))]
   let statements ← theorems.mapM fun info => do

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from leanbridge.discovery.terms import ATOM, RELATION, STATEMENT, Kind, Symbol
-from leanbridge.discovery.vocabulary import BOOL
+from leanbridge.discovery.vocabulary import BOOL, NAT
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class Uses:
     inputs: Set[Kind]
     outputs: Set[Kind]
     variables: Set[Kind]
+    models: Set[Kind]
+    """Those of the observations, in which a target's effect can be described."""
     count: Kind
     """That of lengths."""
 
@@ -65,7 +67,7 @@ def _sequences(kind: Kind, item: Kind, uses: Uses) -> Iterator[Symbol]:
     yield _field("length" if is_list else "size", kind, uses.count, is_observer=True)
     if has_items:
         yield _relation("mem", "∈", item, kind)
-    if kind not in uses.inputs | uses.outputs:
+    if kind not in uses.inputs | uses.outputs | uses.models:
         return
     yield Symbol("nil" if is_list else "empty", "[]" if is_list else "#[]", (), kind)
     yield _infix("append", "++", 65, kind)
@@ -73,6 +75,11 @@ def _sequences(kind: Kind, item: Kind, uses: Uses) -> Iterator[Symbol]:
     if has_items:
         cons = Symbol("cons", "{0} :: {1}", (item, kind), kind, level=67, levels=(68, 67))
         yield cons if is_list else _method("push", (kind, item), kind)
+    if is_list and kind in uses.models | uses.outputs:
+        snoc = Symbol("snoc", "{0} ++ [{1}]", (kind, item), kind, level=65, levels=(65, 0))
+        yield from [snoc] * has_items
+        if Kind(NAT) in uses.inputs and kind in uses.models:
+            yield from (_method(name, (kind, Kind(NAT)), kind) for name in ("take", "drop"))
     if item.type.is_number and item in uses.outputs:
         yield _field("sum", kind, item, is_observer=True)
     if kind not in uses.outputs:

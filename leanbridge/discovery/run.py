@@ -141,7 +141,9 @@ def discover(session: Session, wishes: Wishes) -> Discovery:
     false = [name for name, record in own.items() if record.counterexample is not None]
     notes = [f"`{name}` is false of the implementation; `test` shows why." for name in false]
     if rounds.size < wishes.size:
-        notes.append(f"There are too many terms of size {rounds.size + 1}. Name fewer targets.")
+        notes.append(
+            f"Size {rounds.size + 1} has too many terms or laws. Name fewer targets to reach it."
+        )
     return Discovery(
         session.source.path,
         wishes.seed,

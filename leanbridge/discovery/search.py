@@ -14,6 +14,8 @@ from leanbridge.discovery.values import Values
 
 MOST_TERMS = 20_000
 """Of one size."""
+MOST_LAWS = 100
+"""A size that brings more is given up: nobody would read them."""
 MOST_CALLS, MOST_CLUTTER = 3, 2
 LEAST_MEETING = 6
 """The first inputs that must meet a condition."""
@@ -67,7 +69,7 @@ def _is_idle(term: Term) -> bool:
         return False
     if symbol.name == "Perm":
         return args[0].calls < args[1].calls
-    if symbol.name in ("cons", "push"):
+    if symbol.name in ("cons", "push", "snoc", "take", "drop"):
         return any(arg.args for arg in args if arg.kind != term.kind)
     if {*symbol.inputs} != {term.kind}:
         return False
@@ -125,21 +127,34 @@ class Search:
     def laws(self, size: int, progress: Callable[[int], None]) -> list[Conjecture]:
         """Those about the targets, of which none follows from the others that are no larger."""
         while self.size < size:
-            terms = list(islice(self._terms(self.size + 1), MOST_TERMS + 1))
-            if len(terms) > MOST_TERMS:
+            progress(self.size + 1)
+            known = len(self._laws)
+            if not self._grow(size):
+                del self._laws[known:]
                 break
             self.size += 1
-            progress(self.size)
-            terms = sorted((t for t in terms if not self._is_rewritten(t)), key=self._order)
-            self._values.prepare(map(self._values.observed, terms), self._values.first)
-            for term in terms:
-                self._place(term, size)
         kept = list(self._laws)
         for law in reversed([law for law in self._laws if law.is_about_a_target]):
             others = (each for each in kept if each != law and each.size <= law.size)
             if Theory(self._logic, others).implies(law):
                 kept.remove(law)
         return [law for law in kept if law.is_about_a_target]
+
+    def _grow(self, largest: int) -> bool:
+        """Goes through the terms of the next size, unless they or their laws are too many."""
+        terms = list(islice(self._terms(self.size + 1), MOST_TERMS + 1))
+        if len(terms) > MOST_TERMS:
+            return False
+        terms = sorted((t for t in terms if not self._is_rewritten(t)), key=self._order)
+        self._values.prepare(map(self._values.observed, terms), self._values.first)
+        for term in terms:
+            self._place(term, largest)
+            if len(self._laws) > MOST_LAWS and self._are_too_many():
+                return False
+        return True
+
+    def _are_too_many(self) -> bool:
+        return sum(law.is_about_a_target for law in self._laws) > MOST_LAWS
 
     def _terms(self, size: int) -> Iterator[Term]:
         for symbol in self._symbols:
@@ -214,6 +229,7 @@ class Search:
                 law = law._replace(observation=self._observations[term.kind])
             if law not in self._refuted:
                 self._accept(law)
+                case.merged.update([other] * (not term.variables))
                 return True
         group.append(term)
         return False

@@ -61,6 +61,7 @@ def default_targets(session: Session) -> list[str]:
     mentioned = find_targets(session.extract([], mentions=True)["mentions"])
     # What a predicate is defined by is more likely a way to look at results.
     views = {name for each in definitions.values() if each.output == PROP for name in each.reaches}
+    views |= {name for name, each in definitions.items() if each.problem}
     if names := [name for name in mentioned if name not in views] or mentioned:
         return names
     functions = [

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from leanbridge.discovery.library import Uses, equal, library, negation, unequal
 from leanbridge.discovery.terms import STATEMENT, Kind, Symbol, Term
@@ -156,14 +157,20 @@ def signature(
     }
     count = Kind(NAT, is_measure=Kind(NAT) not in outputs)
     own = {each.name: own_symbol(each, is_target=True) for each in targets}
-    # Another view of the same type would tell apart what the observation takes as equal.
-    views = {(each.inputs, each.output) for each in observations}
-    for each in (*observations, *(o for o in others if (o.inputs, o.output) not in views)):
+    # A field, or another view of the same type, would tell apart what the observation takes as
+    # equal.
+    hidden = [
+        other
+        for other, seen in product(others, observations)
+        if other.inputs == seen.inputs and (other.output == seen.output or other.is_field)
+    ]
+    for each in (*observations, *(other for other in others if other not in hidden)):
         output = count if each.output == NAT else None
         own.setdefault(each.name, own_symbol(each, output, is_target=False))
     variables = _variables(targets, others)
     inputs = {Kind(type) for target in targets for type in target.inputs}
-    uses = Uses(inputs, outputs, {variable.output for variable in variables}, count)
+    models = {Kind(each.output) for each in observations}
+    uses = Uses(inputs, outputs, {variable.output for variable in variables}, models, count)
     kinds = dict.fromkeys([*(each.output for each in (*variables, *own.values())), count])
     functions = [*own.values(), *(each for kind in kinds for each in library(kind, uses))]
     seen = {Kind(each.inputs[0]): own[each.name] for each in observations}

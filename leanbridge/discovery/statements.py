@@ -124,7 +124,7 @@ def stated(
     conjecture: Conjecture, invariants: Sequence[Invariant], name: str | None = None
 ) -> Statement:
     left, right, condition, observation = conjecture
-    if right.calls and not left.calls:
+    if (bool(right.calls), bool(right.variables)) > (bool(left.calls), bool(left.variables)):
         left, right = right, left
     names = variable_names([left, right, condition])
     title = name or _name(left, right, condition)

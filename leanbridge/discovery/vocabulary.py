@@ -54,6 +54,7 @@ class Definition:
     source: str
     reaches: frozenset[str]
     is_constructor: bool
+    is_field: bool
     is_mentioned: bool
     """By one of the file's theorems."""
     obstacle: str | None
@@ -108,6 +109,7 @@ def _definition(json: Json) -> Definition:
         json["source"],
         frozenset(json["reaches"]),
         json["isConstructor"],
+        json["isField"],
         json["isMentioned"],
         json["obstacle"],
         json.get("problem"),

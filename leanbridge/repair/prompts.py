@@ -24,7 +24,11 @@ _VERDICTS = {
 
 def _sources(gate: Gate) -> Iterator[str]:
     """In the order of the file. Of a large one, what the target and theorems need is kept."""
-    definitions = [each for each in gate.vocabulary.definitions.values() if not each.is_constructor]
+    definitions = [
+        each
+        for each in gate.vocabulary.definitions.values()
+        if not (each.is_constructor or each.is_field)
+    ]
     needed = {gate.target.name, *gate.target.reaches}
     shown, left = set(), MOST_SOURCE_CHARACTERS
     for each in sorted(definitions, key=lambda d: (d.name not in needed, not d.is_mentioned)):
