@@ -65,7 +65,10 @@ def describe (request : Request) (goals : Array (Except String Goal)) (specified
   let specification ← specified.mapM fun target => obj <$> orProblem (specificationFields target pre (request.theorems.getD #[]))
   let specification := specification <|> (← terms.mapM termsJson)
   let mentions ← if request.mentions.isSome then mentionsJson else pure .null
-  let outline ← outlineJson request.outline (request.theorems.getD #[])
+  -- A theorem that does not reach what is varied can catch no variant.
+  let (env, varied) := (← getEnv, (request.variations.getD #[]).map (nameOfJson ·.target))
+  let outline ← outlineJson request.outline (request.theorems.getD #[]) fun info =>
+    varied.isEmpty || varied.any (reachedFrom env info.type).contains
   let types ← (request.types.getD #[]).mapM fun name => do registerConstant (← getConstInfo (nameOfJson name))
   let entries ← entriesJson
   let hidden ← (← get).privateNames.toList.mapM privateNameJson

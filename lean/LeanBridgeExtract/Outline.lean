@@ -50,15 +50,16 @@ def declarationJson (kind : String) (name : Name) (type : Expr) (detail : List (
 
 /--
 The declarations of the given kinds, each registered so that its entry is described too. `theorems`
-chooses among the theorems, unless it is empty.
+chooses among the theorems, unless it is empty, and so does `isWanted`.
 -/
-def outlineJson (kinds theorems : Array String) : ExtractM (Array Json) := do
+def outlineJson (kinds theorems : Array String) (isWanted : ConstantInfo → Bool) : ExtractM (Array Json) := do
   if kinds.isEmpty then return #[]
   (← ownDeclarations).filterMapM fun info => do
     let some kind := (← declarationKind? info).filter kinds.contains | return none
     declarationJson kind info.name info.type <| ← orProblem do
       if kind != "theorem" then return [("entry", toJson (← registerConstant info))]
       unless theorems.isEmpty || theorems.any (answersTo info.name) do return []
+      unless isWanted info do return [("unwanted", true)]
       return [("statement", obj (← statementFields (← inferType (atSmallestUniverse info))))]
 
 end LeanBridge.Extract

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Generator
 from contextlib import closing
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -93,15 +94,13 @@ class Client(ABC):
         """Close it before anything else is asked of the worker."""
         return Conversation(self._ready(), entry)
 
-    def compile(
-        self, entry: str, *, links_runtime: bool = False, is_brief: bool = False
-    ) -> Program:
+    def compile(self, entry: str, *, links_runtime: bool = False, work: float = inf) -> Program:
         """The native executable of a job. Raises `NativeUnavailable` if there can be none.
 
-        Either option makes for a quicker build and a slower program: most of the runtime comes
-        ready compiled, or the job is optimised less.
+        The build is quicker, and the program slower, if most of the runtime comes ready compiled,
+        or if the job has few seconds of interpreted `work`.
         """
-        with closing(self._compilation(entry, links_runtime, is_brief)) as compilation:
+        with closing(self._compilation(entry, links_runtime, work)) as compilation:
             return compilation.finish(self._deadline("compiling the job"))
 
     def _deadline(self, activity: str) -> Deadline:
@@ -111,10 +110,10 @@ class Client(ABC):
         return self._ready().call(request, self._deadline(f"Lean's work on {self.source.path}"))
 
     def _compilation(
-        self, entry: str, links_runtime: bool = False, is_brief: bool = False
+        self, entry: str, links_runtime: bool = False, work: float = inf
     ) -> Compilation:
         reply = self._call({"op": "emit", "entry": entry, "linksRuntime": links_runtime})
         if reason := reply.get("impossible"):
             raise NativeUnavailable(f"the job cannot be compiled to native code: {reason}")
         objects = self._built().runtime_objects() if reply["linksRuntime"] else []
-        return Compilation(self._built().toolchain, reply["code"], objects, is_brief=is_brief)
+        return Compilation(self._built().toolchain, reply["code"], objects, work)

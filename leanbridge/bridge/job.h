@@ -2,7 +2,11 @@
 #include <lean/lean.h>
 
 #define JOB_COLD __attribute__((cold, noinline))
+#ifdef __OPTIMIZE__
 #define JOB_INLINE static inline __attribute__((always_inline))
+#else
+#define JOB_INLINE static inline
+#endif
 
 /* Generators make and drop small constructors all the time, and Lean's allocator costs several calls
    for each. So we keep a bounded stock of dead ones for each size. They stay blocks of Lean's

@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 
 from leanbridge.bridge.pipes import Pipes
@@ -28,9 +29,19 @@ from leanbridge.toolchain.processes import Command, Deadline, ProcessGroup
 _FLAGS = ("-DNDEBUG", "-fno-strict-aliasing", "-w", "-pipe")
 
 
+_LEVELS = {0: (21e-6, 4.5), 1: (115e-6, 22), 2: (230e-6, 26)}
+"""For each level of optimisation, the seconds to compile a line, and the gain over interpreting."""
+
+
+def _seconds(level: int, lines: int, work: float) -> float:
+    per_line, gain = _LEVELS[level]
+    return per_line * lines + work / gain
+
+
 @dataclass(frozen=True)
 class Program:
     path: Path
+    is_optimised: bool = True
 
     def run(self, arguments: list[str], *, time_limit: float | None) -> Generator[str, None, None]:
         """The lines that the job prints, as they come. Dropping the iterator stops the job."""
@@ -69,9 +80,9 @@ def cached_program(key: str) -> Program | None:
     return _existing(name) if name else None
 
 
-def _existing(name: str) -> Program | None:
+def _existing(name: str, *, is_optimised: bool = True) -> Program | None:
     path = cache_directory() / "programs" / name
-    return Program(path) if is_intact(path) and os.access(path, os.X_OK) else None
+    return Program(path, is_optimised) if is_intact(path) and os.access(path, os.X_OK) else None
 
 
 class Compilation:
@@ -82,10 +93,12 @@ class Compilation:
         toolchain: Toolchain,
         code: str,
         objects: Sequence[Path] = (),
-        *,
-        is_brief: bool = False,
+        work: float = inf,
     ) -> None:
-        self._flags = ["-O1" if is_brief else "-O2", *_FLAGS]
+        """`work` is about the seconds that the job would take in the interpreter."""
+        lines = code.count("\n")
+        self._level = min(_LEVELS, key=lambda level: _seconds(level, lines, min(work, 1e9)))
+        self._flags = [f"-O{self._level}", *_FLAGS]
         self._objects = objects
         self._toolchain = toolchain
         self._code = Path(__file__).with_name("job.h").read_text(encoding="utf-8") + code
@@ -94,7 +107,7 @@ class Compilation:
         )
         self._owned = ExitStack()
         self._compiler: subprocess.Popen[bytes] | None = None
-        self.cached = _existing(self._name)
+        self.cached = _existing(self._name, is_optimised=self._level > 0)
 
     def start(self) -> None:
         if self.cached or self._compiler:
@@ -130,7 +143,7 @@ class Compilation:
         if self._compiler.returncode != 0:
             log = (self._scratch / "log").read_text(encoding="utf-8", errors="replace")
             raise NativeUnavailable(f"the job cannot be compiled to native code:\n{log[-2000:]}")
-        self.cached = Program(cache_directory() / "programs" / self._name)
+        self.cached = Program(cache_directory() / "programs" / self._name, self._level > 0)
         publish(self._scratch / "job", self.cached.path)
         keep_within_limit()
         return self.cached

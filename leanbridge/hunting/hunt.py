@@ -19,6 +19,8 @@ from leanbridge.testing.trial import Trial
 
 LATER_RUNS_FACTOR = 20
 """Once a theorem has failed, a run may take this many times the first one's limit."""
+SECONDS_FOR_A_TEST = 100e-6
+"""Roughly, in the interpreter."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Hunter:
         first = len(self._suite.subjects) - len(targets)
         self._theorems = self._suite.subjects[:first]
         self._comparisons = {subject.name: subject for subject in self._suite.subjects[first:]}
+        self._unreached = {each["name"] for each in reply["outline"] if "unwanted" in each}
         self._runner = Runner(session)
 
     def fates(self) -> tuple[list[Bug], list[Excluded]]:
@@ -83,7 +86,7 @@ class Hunter:
     ) -> list[Trial]:
         """The tests of each theorem that can be tested."""
         if is_native:
-            self._runner.go_native()
+            self._go_native(count)
         trials = [
             Trial(self._runner, subject, self._conditions, count, seconds)
             for subject in self._theorems
@@ -93,6 +96,12 @@ class Hunter:
         jobs = self._jobs if self._runner.program else 1
         list(side_by_side(self._runner, [trial.advance for trial in trials], jobs, tick))
         return trials
+
+    def _go_native(self, count: int) -> None:
+        """Most theorems pass all their tests for most variants that they reach."""
+        subjects = [subject for subject in self._theorems if not subject.problem]
+        cells = sum(each.part in subject.reaches for subject in subjects for each in self.variants)
+        self._runner.go_native(SECONDS_FOR_A_TEST * (count * len(subjects) + self._count * cells))
 
     def table(self, passing: Sequence[Trial]) -> dict[Variant, list[Cell] | None]:
         """For each variant, the theorems that catch it; None if it loops or crashes."""
@@ -108,7 +117,7 @@ class Hunter:
         return {variant: columns[index] for index, variant in enumerate(self.variants)}
 
     def run(self) -> Hunt:
-        self._runner.go_native()
+        self._go_native(self._count)
         passing, excluded = self._baseline()
         columns = self.table(passing)
         names = [s.name for s in self._theorems if s.name not in {e.name for e in excluded}]
@@ -134,7 +143,11 @@ class Hunter:
     def _baseline(self) -> tuple[list[Trial], list[Excluded]]:
         """A theorem that fails anyway would seem to catch everything."""
         trials = self.on_the_original(self._count)
-        reasons = {s.number: f"it is untestable: {s.problem}" for s in self._theorems if s.problem}
+        reasons = {
+            s.number: f"it is untestable: {s.problem}"
+            for s in self._theorems
+            if s.problem and s.name not in self._unreached
+        }
         for trial in trials:
             if trial.failure:
                 reasons[trial.subject.number] = "it is false of the original"

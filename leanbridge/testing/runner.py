@@ -87,15 +87,13 @@ class Runner:
         self._can_compile = True
         self._lean = Lock()
 
-    def go_native(self, *, is_brief: bool = True) -> bool:
-        """Compiles the main job, if that can be done; thoroughly, unless its work `is_brief`."""
+    def go_native(self, work: float) -> bool:
+        """Compiles the main job, if that can be done, for so many seconds of interpreted `work`."""
         with self._lean:
-            if self.program is None and self._can_compile:
+            if self._can_compile and not (self.program and self.program.is_optimised):
                 self.session.progress("Compiling", 0, None)
                 try:
-                    self.program = self.session.worker.compile(
-                        ENTRY, links_runtime=True, is_brief=is_brief
-                    )
+                    self.program = self.session.worker.compile(ENTRY, links_runtime=True, work=work)
                 except (NativeUnavailable, ToolchainError):
                     self._can_compile = False
         return self.program is not None

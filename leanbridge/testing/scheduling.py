@@ -11,8 +11,7 @@ from leanbridge.testing.trial import FIRST_ROUND, Trial
 T = TypeVar("T")
 
 FIRST_ROUND_SECONDS = 0.3
-BRIEF_COUNT = 200_000
-COMPILING_SECONDS = 1.5
+COMPILING_SECONDS = 0.7
 """About what the C compiler takes for a small file."""
 _REFRESH_SECONDS = 0.1
 
@@ -52,8 +51,8 @@ def run_trials(runner: Runner, trials: Sequence[Trial], jobs: int) -> Iterator[T
             yield trial
         else:
             left.append(trial)
-    if sum(trial.seconds_left for trial in left) > COMPILING_SECONDS:
-        runner.go_native(is_brief=all(trial.count <= BRIEF_COUNT for trial in trials))
+    if runner.program is None and sum(trial.seconds_left for trial in left) > COMPILING_SECONDS:
+        runner.go_native(sum(trial.work_left for trial in left))
     if runner.program is None:
         for trial in left:
             list(side_by_side(runner, [trial.advance], 1, tick))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from math import inf
 from statistics import mean, median_low
 
 from leanbridge.errors import JobCrashed, JobStalled, MemoryExhausted, StackOverflow
@@ -84,15 +85,16 @@ class Trial:
         return max(ATTEMPTS_PER_TEST * self.count * bool(self.tests), ATTEMPTS_FOR_A_FIRST_INPUT)
 
     @property
-    def seconds_left(self) -> float:
-        """An estimate, at the speed so far."""
+    def work_left(self) -> float:
+        """The seconds that the remaining tests would take, at the speed so far."""
         attempts = (
             self.index * self.count / self.tests if self.tests else ATTEMPTS_FOR_A_FIRST_INPUT
         )
-        return min(
-            self._budget - self.seconds,
-            self._pace * (min(attempts, self._most_attempts) - self.index),
-        )
+        return self._pace * (min(attempts, self._most_attempts) - self.index)
+
+    @property
+    def seconds_left(self) -> float:
+        return min(self._budget - self.seconds, self.work_left)
 
     def spread(self) -> Spread | None:
         sizes = [size for _, size, _ in self._inputs]
@@ -174,13 +176,10 @@ class Trial:
         """A crash is pinned to its test by going over the last stride again, one note at a time."""
         stretch = _Stretch(start)
         self._read(stretch, stop, most, seconds, stride)
-        if (
-            stretch.crash
-            and self._entry == ENTRY
-            and self.runner.program is None
-            and self.runner.go_native()
-        ):
-            stride = 0  # Native code is quicker, and needs less stack.
+        program = self.runner.program
+        is_slow = self._entry == ENTRY and not (program and program.is_optimised)
+        if stretch.crash and is_slow and self.runner.go_native(inf):
+            stride = 0  # Optimised code is quicker, and needs less stack.
         if stretch.crash and stride != 1:
             stretch.crash = None
             self._read(stretch, stop, most - sum(stretch.tally[:2]), seconds, 1)
