@@ -13,6 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / "bin" / "python"
+SIDE_BY_SIDE = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
 
 
 def install() -> None:
@@ -31,4 +32,4 @@ if __name__ == "__main__":
     install()
     os.chdir(ROOT)
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])
-    os.execv(PYTHON, [PYTHON, "-m", "pytest", *sys.argv[1:]])
+    os.execv(PYTHON, [PYTHON, "-m", "pytest", *SIDE_BY_SIDE, *sys.argv[1:]])

@@ -11,7 +11,7 @@ from leanbridge.bridge.project import find_project_root
 from leanbridge.errors import InputError
 from leanbridge.toolchain.discovery import find_toolchain
 
-LARGEST_FILE_BYTES = 16 * 2**20
+MOST_LEAN_MEBIBYTES, MOST_OTHER_MEBIBYTES = 16, 1
 
 
 @dataclass
@@ -61,17 +61,16 @@ class Source:
 
 
 def read_text(path: Path) -> str:
+    is_lean = ".lean" in (path.suffix, os.path.splitext(os.path.realpath(path))[1])
+    most = MOST_LEAN_MEBIBYTES if is_lean else MOST_OTHER_MEBIBYTES
     try:
         status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
             raise InputError(f"{path} is a folder. Name a file inside it.")
         if not stat.S_ISREG(status.st_mode):
             raise InputError(f"{path} is not an ordinary file.")
-        if status.st_size > LARGEST_FILE_BYTES:
-            raise InputError(
-                f"{path} is larger than the limit of {LARGEST_FILE_BYTES // 2**20} MiB. "
-                "Split it into modules."
-            )
+        if status.st_size > most << 20:
+            raise InputError(f"{path} is larger than the limit of {most} MiB. Split it.")
         data = path.read_bytes()
     except FileNotFoundError:
         raise InputError(f"{path} does not exist.") from None

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 from typing import NoReturn
@@ -15,6 +16,9 @@ __all__ = ["editor", "main", "projects", "relations", "scores", "theorems", "tig
 
 
 def main() -> NoReturn:
+    if sys.getfilesystemencoding() != "utf-8":
+        # Lean takes paths and terms as UTF-8 in any locale, and Python decides that at its start.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Planning makes many small objects and no garbage worth the collector's passes.
     gc.set_threshold(200_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,14 +1,13 @@
 """Instances for the file in the editor, and their plan in the form that the user has asked for."""
 
-from collections.abc import Iterator
-from typing import Any
+from dataclasses import asdict
 
 from leanbridge.derive.datatypes import ARBITRARY, ENUM
-from leanbridge.derive.plan import Density, Underivable
+from leanbridge.derive.plan import Underivable
 from leanbridge.editor.task import Outcome, Remark, Task
 from leanbridge.emit.building import build
 from leanbridge.emit.emitter import Emitter
-from leanbridge.emit.explain import explanation, spec_text
+from leanbridge.emit.explain import SLOW, Explained, explained, explanation, spec_text
 from leanbridge.emit.instances import Target, data_instance
 from leanbridge.emit.module import commands
 from leanbridge.emit.units import Key, Listing, Unit
@@ -18,7 +17,6 @@ from leanbridge.relations.module import Made, open_specs, select
 from leanbridge.relations.results import Skipped
 
 _CLASSES = {"Arbitrary": ARBITRARY, "Enum": ENUM}
-_TAGS = {"slow:", *(density.name.lower() for density in Density)}
 _SUMMARY, _PROBLEMS, _WHOLE_PLAN = 1, 2, 3
 
 
@@ -35,14 +33,12 @@ def derive(task: Task) -> Outcome:
             units |= _for_type(emitter, fields["class"], name[-1], id)
         visibility = None if fields["isGlobal"] else "scoped"
         listing = commands(units, fields["namespace"], visibility=visibility)
-        plan = explanation(emitter, targets)
-        modes = list(_modes(plan))
-        remarks = [
-            *(_skipped(task, each) for each in made.skipped),
-            *_shown(task, made, plan, modes),
-        ]
+        plans = explained(emitter, targets)
+        remarks = [*(_skipped(task, each) for each in made.skipped), *_shown(task, made, plans)]
         remarks += [Remark("info", listing.text)] * task.option("debug", False)
-        outcome = Outcome(remarks, modes if task.option("richOutput", True) else [])
+        outcome = Outcome(
+            remarks, list(map(asdict, plans)) if task.option("richOutput", True) else []
+        )
         return outcome, listing, session.worker.elaborate(listing.text)
 
     return build(reply, request.options, attempt)
@@ -73,34 +69,19 @@ def _for_type(emitter: Emitter, class_name: str, name: str, id: int | None) -> d
 
 def _skipped(task: Task, skipped: Skipped) -> Remark:
     text = f"no {skipped.kind} for `{skipped.spec or skipped.relation}`: {skipped.reason}"
-    severity, own = "error" if skipped.requested else "warning", f"{task.session.source.path}:"
-    if not skipped.place.startswith(own):
-        return Remark(severity, text if f"{skipped.place}:" == own else f"{skipped.place}: {text}")
-    line, column = map(int, skipped.place.removeprefix(own).split(":"))
-    return Remark(severity, text, {"line": line, "column": column})
+    severity = "error" if skipped.requested else "warning"
+    if skipped.position:
+        return Remark(severity, text, dict(zip(("line", "column"), skipped.position, strict=True)))
+    is_elsewhere = skipped.place != str(task.session.source.path)
+    return Remark(severity, f"{skipped.place}: " * is_elsewhere + text)
 
 
-def _shown(task: Task, made: Made, plan: str, modes: list[dict[str, Any]]) -> list[Remark]:
-    slow = (
-        f"{mode['title']}: {line['text']}"
-        for mode in modes
-        for line in mode["lines"]
-        if line["tag"] == "slow"
-    )
+def _shown(task: Task, made: Made, plans: list[Explained]) -> list[Remark]:
+    slow = (f"{p.title}: {line.text}" for p in plans for line in p.lines if line.tag == SLOW)
     texts = {
         _SUMMARY: "\n".join(f"{each.kind}: {each.spec}" for each in made.derived),
         _PROBLEMS: "\n".join(slow),
-        _WHOLE_PLAN: plan,
+        _WHOLE_PLAN: explanation(plans),
     }
     text = texts.get(min(task.option("textOutput", 0), _WHOLE_PLAN))
     return [Remark("info", text)] if text else []
-
-
-def _modes(plan: str) -> Iterator[dict[str, Any]]:
-    def line(text: str) -> dict[str, Any]:
-        depth, (word, _, rest) = (len(text) - len(text.lstrip())) // 2, text.lstrip().partition(" ")
-        tag = word.rstrip(":") if word in _TAGS else None
-        return {"depth": depth, "tag": tag, "text": (rest if tag else text).lstrip()}
-
-    for title, *lines in (block.split("\n") for block in plan.split("\n\n") if block):
-        yield {"title": title, "lines": list(map(line, lines))}

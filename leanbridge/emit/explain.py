@@ -1,6 +1,7 @@
 """Plans in the user's own names, with where a generator will be slow and why."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leanbridge.derive.backends import Backend
@@ -34,6 +35,13 @@ if TYPE_CHECKING:
     from leanbridge.emit.emitter import Emitter
     from leanbridge.emit.instances import Target
 
+SLOW = "slow"
+_BREAK = "\x1e"
+"""Between the lines of a rule, while their variables are named together."""
+_COSTS = {
+    Density.CHECKING: "values are chosen first and only then put to",
+    Density.BACKTRACKING: "a value of the wrong form is thrown away at",
+}
 _METHODS = {
     Backend.EXACT: "by structural recursion, proved to miss nothing",
     Backend.SEARCH: "by backtracking search",
@@ -59,71 +67,80 @@ def spec_text(relation: Relation, mode: Mode) -> str:
     return code.render(name_variables(code, argument_hints(relation)))
 
 
-def explanation(emitter: "Emitter", targets: Sequence["Target"]) -> str:
+@dataclass(frozen=True)
+class Line:
+    depth: int
+    text: str
+    tag: str | None = None
+    """A step's density, or `slow`."""
+
+    def __str__(self) -> str:
+        label = "slow: " if self.tag == SLOW else f"{self.tag:<13}" if self.tag else ""
+        return f"{'  ' * self.depth}{label}{self.text}"
+
+
+@dataclass(frozen=True)
+class Explained:
+    title: str
+    lines: list[Line]
+
+
+def explained(emitter: "Emitter", targets: Sequence["Target"]) -> list[Explained]:
+    """Each plan that the targets need."""
     shown: dict[Plan, tuple[Planner, list[str]]] = {}
     for target in targets:
         planner = target.planner(emitter)
         for mode in planner.backends.reachable(target.mode):
             _, kinds = shown.setdefault(planner.plan(mode), (planner, []))
             kinds += [target.kind] * (mode == target.mode)
-    return "\n\n".join("\n".join(_plan_lines(plan, *how)) for plan, how in shown.items())
+    return [
+        Explained(
+            f"{', '.join(kinds) or 'helper'}: {spec_text(plan.relation, plan.mode)}",
+            list(_plan_lines(plan, planner, kinds)),
+        )
+        for plan, (planner, kinds) in shown.items()
+    ]
 
 
-def _plan_lines(plan: Plan, planner: Planner, kinds: list[str]) -> Iterator[str]:
-    yield f"{', '.join(kinds) or 'helper'}: {spec_text(plan.relation, plan.mode)}"
+def explanation(plans: Sequence[Explained]) -> str:
+    return "\n\n".join("\n".join([plan.title, *map(str, plan.lines)]) for plan in plans)
+
+
+def _plan_lines(plan: Plan, planner: Planner, kinds: list[str]) -> Iterator[Line]:
     group = planner.backends.group(plan.mode)
     if kinds != ["generator"]:
-        yield f"  {'listed' if plan.mode.outputs else 'decided'} {_METHODS[group.backend]}"
+        yield Line(1, f"{'listed' if plan.mode.outputs else 'decided'} {_METHODS[group.backend]}")
     if not group.is_proved:
-        yield "  unproved: it rests on a negation that only a search establishes"
+        yield Line(1, "unproved: it rests on a negation that only a search establishes")
     for index, rule in enumerate(plan.rules, 1):
-        yield (
-            "  rule " + rule.rule.name.replace(RULE_SEPARATOR, " with ")
-            if rule.rule.name
-            else f"  case {index}"
-        )
-        yield from (f"    {line}" for line in _rule_lines(plan, rule, planner.extract))
+        name = rule.rule.name.replace(RULE_SEPARATOR, " with ")
+        yield Line(1, f"rule {name}" if name else f"case {index}")
+        yield from _rule_lines(plan, rule, planner.extract)
     for impossible in plan.impossible:
         name = f"rule {impossible.name}" if impossible.name else "a case"
-        yield f"  {name} is left out where its premises contradict each other"
+        yield Line(1, f"{name} is left out where its premises contradict each other")
 
 
-def _rule_lines(plan: Plan, rule: RulePlan, extract: Extract) -> list[str]:
-    lines = [
-        cat(f"{density.name.lower():<13}", _step_text(step, extract))
+def _rule_lines(plan: Plan, rule: RulePlan, extract: Extract) -> list[Line]:
+    steps = [
+        (density, _step_text(step, extract))
         for step, density in zip(rule.steps, rule.densities, strict=True)
     ]
+    lines = [(density.name.lower(), text) for density, text in steps]
     if outputs := plan.mode.outputs_of(rule.rule.conclusion):
-        lines.append(cat(f"{'total':<13}give ", join(", ", (term.code for term in outputs))))
-    for step, density in zip(rule.steps, rule.densities, strict=True):
-        if outputs and density is Density.CHECKING:
-            lines.append(
-                cat(
-                    "slow: values are chosen first and only then put to `",
-                    _step_text(step, extract),
-                    "`",
-                )
-            )
-        elif outputs and density is Density.BACKTRACKING:
-            lines.append(
-                cat(
-                    "slow: a value of the wrong form is thrown away at `",
-                    _step_text(step, extract),
-                    "`",
-                )
-            )
+        lines.append(("total", cat("give ", join(", ", (term.code for term in outputs)))))
+        lines += [(SLOW, cat(_COSTS[d], " `", text, "`")) for d, text in steps if d in _COSTS]
     if rule.guesses:
-        lines.append(
-            Code(
-                "slow: it guesses a value from an infinite type, so a search may never be exhausted"
-            )
-        )
-    code = join("\n", lines).substitute(rule.aliases)
+        guess = "it guesses a value from an infinite type, so a search may never be exhausted"
+        lines.append((SLOW, Code(guess)))
+    if not lines:
+        return [Line(2, "holds", "total")]
+    code = join(_BREAK, (text for _, text in lines)).substitute(rule.aliases)
     inputs = {a.variable.name for a in input_arguments(plan.relation, plan.mode)}
     hints = {name: hint for name, hint in argument_hints(plan.relation).items() if name in inputs}
     # Said twice, so that no variable counts as unused and loses its name.
-    text = code.render(name_variables(cat(code, code), hints))
-    return text.splitlines() or [f"{'total':<13}holds"]
+    texts = code.render(name_variables(cat(code, code), hints)).split(_BREAK)
+    return [Line(2, text, tag) for (tag, _), text in zip(lines, texts, strict=True)]
 
 
 def _claim(atom: Atom, extract: Extract) -> Code:

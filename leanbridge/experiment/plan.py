@@ -79,7 +79,7 @@ def _section(path: Path, name: str, table: object) -> dict[str, Any]:
     values = _DEFAULTS[name] | table
     for key, default in _DEFAULTS[name].items():
         value, wanted = values[key], "some text"
-        is_fit = isinstance(value, str)
+        is_fit = isinstance(value, str) and (value != "" or default is not _REQUIRED)
         if isinstance(default, int | float):
             wanted = f"a {'whole ' * isinstance(default, int)}number, at most {_LARGEST:,}"
             wanted += " and above 0" * (key not in _MAY_BE_ZERO)

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from leanbridge import __version__
@@ -34,7 +34,8 @@ def examine(folder: Path, read_configuration: Callable[[], str]) -> Iterator[Fin
         "configuration": read_configuration,
     }
     if find_project_root(folder.resolve() / "_"):
-        checks |= {"Lake": partial(_lake, folder), "derived modules": partial(_derived, folder)}
+        survey = cache(partial(Survey.of, folder))
+        checks |= {"Lake": lambda: _lake(survey()), "derived modules": lambda: _derived(survey())}
     for subject, check in checks.items():
         try:
             yield Finding(subject, True, check())
@@ -71,8 +72,7 @@ def _tool() -> str:
     return f"{__version__}, at {found}"
 
 
-def _lake(folder: Path) -> str:
-    survey = Survey.of(folder)
+def _lake(survey: Survey) -> str:
     if survey.requirement is None:
         return "the project does not require leanbridge; `leanbridge init` adds the editor commands"
     if not survey.is_in_manifest:
@@ -83,12 +83,12 @@ def _lake(folder: Path) -> str:
     return "the project requires leanbridge"
 
 
-def _derived(folder: Path) -> str:
+def _derived(survey: Survey) -> str:
     def is_stale(path: Path) -> bool:
         with LeanFile(path) as file:
             return file.derive(check=True).status == "stale"
 
-    files = Survey.of(folder).derived_from()
+    files = survey.derived_from()
     if stale := list(filter(is_stale, files)):
         raise InputError(f"out of date. Run `leanbridge derive` on {', '.join(map(str, stale))}.")
     return f"{len(files)} found, none out of date"

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from typing import cast, get_args
 
 from leanbridge.bridge import Worker
@@ -14,11 +13,11 @@ from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.emit import instances
 from leanbridge.emit.building import build
 from leanbridge.emit.emitter import Emitter
-from leanbridge.emit.explain import explanation, spec_text
+from leanbridge.emit.explain import explained, explanation, spec_text
 from leanbridge.emit.instances import Kind, Target
 from leanbridge.emit.module import commands, module
 from leanbridge.emit.units import Key, Listing, Unit
-from leanbridge.errors import Diagnostic, InputError
+from leanbridge.errors import Diagnostic, InputError, suggestion
 from leanbridge.ir.model import Extract, Position
 from leanbridge.relations.generated import Request, sealed
 from leanbridge.relations.results import Derived, Skipped
@@ -83,7 +82,9 @@ def make_module(
         text = sealed(imports + listing.text, kept.record())
         return (
             replace(
-                made, text=text, explanation=explanation(emitter, targets) if explain else None
+                made,
+                text=text,
+                explanation=explanation(explained(emitter, targets)) if explain else None,
             ),
             listing,
             diagnostics,
@@ -137,14 +138,7 @@ def select(
     units: dict[Key, Unit] = {}
     derived: dict[Target, Derived] = {}
     skipped = [
-        Skipped(
-            d.name,
-            "all",
-            "",
-            d.problem or "it is not a relation on data",
-            place(session, d.position),
-            False,
-        )
+        _skipped(session, d.name, "all", d.problem or "it is not a relation on data", d.position)
         for d in extract.outline
         if d.entry is None
     ]
@@ -164,17 +158,9 @@ def select(
                     entry, proved=instances.is_proved(emitter, target), decidable=is_exact
                 )
         except Underivable as problem:
-            where = place(session, problem.position or relation.position)
-            skipped.append(
-                Skipped(
-                    wish.relation,
-                    target.kind,
-                    wish.spec,
-                    str(problem),
-                    where,
-                    bool(wish.recorded_as),
-                )
-            )
+            where = problem.position or relation.position
+            skip = _skipped(session, wish.relation, target.kind, str(problem), where)
+            skipped.append(replace(skip, spec=wish.spec, requested=bool(wish.recorded_as)))
         else:
             derived[target] = entry
     about = [target.mode.relation for target in derived] if request.options.data_instances else []
@@ -183,18 +169,17 @@ def select(
             try:
                 units |= emitter.closure([unit])
             except Underivable as problem:
-                skipped.append(
-                    Skipped(
-                        unit.subject,
-                        str(unit.key[0]),
-                        "",
-                        str(problem),
-                        place(session, unit.position),
-                        False,
-                    )
-                )
+                kind = str(unit.key[0])
+                skipped.append(_skipped(session, unit.subject, kind, str(problem), unit.position))
     planned = [target for target, entry in derived.items() if not entry.existing]
     return units, Made("", tuple(derived.values()), tuple(skipped), None), planned
+
+
+def _skipped(
+    session: Session, relation: str, kind: str, reason: str, position: Position | None
+) -> Skipped:
+    own = (position.line, position.column) if position and position.module is None else None
+    return Skipped(relation, kind, "", reason, place(session, position), False, own)
 
 
 def place(session: Session, position: Position | None) -> str:
@@ -214,8 +199,6 @@ def refuse_unknown_weights(emitter: Emitter, options: PlanOptions) -> None:
     ]
     for name in options.weights:
         if name not in known:
-            nearest = get_close_matches(name, known, 1, 0.4)
             raise InputError(
-                f"there is no rule `{name}` to give a weight to."
-                + "".join(f" Did you mean `{n}`?" for n in nearest)
+                f"there is no rule `{name}` to give a weight to.{suggestion(name, known)}"
             )

@@ -29,6 +29,8 @@ class Skipped:
     """`path:line:column` of the rule or relation at fault."""
     requested: bool
     """The user named the spec; it is not just one of the natural modes."""
+    position: tuple[int, int] | None = None
+    """The line and column of that place, if it is in the file itself."""
 
 
 @dataclass(frozen=True)

@@ -210,12 +210,11 @@ def lines(reports: Sequence[Tightness], *, is_placed: bool = True) -> Iterator[s
         yield from ["It declares nothing to score."] * (not report.targets)
         for index, target in enumerate(report.targets):
             yield from [""] * bool(index)
-            yield from (
-                without(target.name.rpartition(".")[0], line)
-                for line in _target_lines(
-                    target, report.epsilon, f"{report.path}:{target.line}:0: " * is_placed
-                )
-            )
+            place = f"{report.path}:{target.line}:0: " * is_placed
+            # The path may begin like the namespace, and has to stay whole.
+            for line in _target_lines(target, report.epsilon, place):
+                head = place * line.startswith(place)
+                yield head + without(target.name.rpartition(".")[0], line.removeprefix(head))
         yield from [""] * (len(reports) > 1)
     rows = [
         (f"{report.path}  {target.name}", target, change)

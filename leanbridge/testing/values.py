@@ -7,7 +7,7 @@ from typing import NamedTuple
 _SEPARATOR = "\x1f"
 _NODE = re.compile(r"(\d+)(.)(.*)", re.DOTALL)
 
-NUMBER, LITERAL, CHARACTER, STRING, CONSTRUCTOR, RECORD, SEQUENCE, FUNCTION = "nlhtcrsf"
+NUMBER, LITERAL, CHARACTER, STRING, CONSTRUCTOR, SEQUENCE, FUNCTION = "nlhtcsf"
 
 
 class Value(NamedTuple):

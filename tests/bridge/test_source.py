@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from leanbridge.bridge import Source
-from leanbridge.bridge.source import LARGEST_FILE_BYTES
+from leanbridge.bridge.source import MOST_LEAN_MEBIBYTES
 from leanbridge.errors import InputError
 
 
@@ -25,7 +25,7 @@ def test_a_link_stands_for_its_target(lake_project, tmp_path):
 
 def sparse(path):
     path.touch()
-    os.truncate(path, LARGEST_FILE_BYTES + 1)
+    os.truncate(path, (MOST_LEAN_MEBIBYTES << 20) + 1)
 
 
 @pytest.mark.parametrize(
