@@ -23,6 +23,7 @@ CLAIMS = {
         "RedBlack 1 (.node .black (.node .red .leaf 1 .leaf) 2 .leaf)": "holds",
         "RedBlack 1 (.node .black (.node .red .leaf 3 .leaf) 2 .leaf)": "fails",
     },
+    "Scores": {"Falling (enter 2 [3, 1])": "holds", "Falling [1, 3]": "fails"},
     "SearchTree": {
         "Bst 0 9 ((Tree.leaf.insert 4).insert 2)": "holds",
         "Bst 0 9 (Tree.leaf.insert 9)": "fails",

@@ -13,7 +13,7 @@ from leanbridge.testing.trial import Trial
 from leanbridge.testing.values import Value
 
 TESTS, TESTS_OF_A_VARIANT, MUTANTS = 2500, 200, 16
-SECONDS = 0.5
+SECONDS = 3
 """For the tests of one theorem."""
 FEW = 2
 """So many theorems are not worth compiling for."""

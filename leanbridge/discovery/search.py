@@ -95,6 +95,7 @@ class Search:
         self._values, self._refuted, self._observations = values, refuted, signature.observations
         self._symbols = [*signature.variables, *filter(values.can_evaluate, signature.functions)]
         self._rank = {symbol: index for index, symbol in enumerate(self._symbols)}
+        self._constrained = {invariant.type for invariant in signature.invariants}
         self._logic = Logic()
         self._theory, self._nothing = Theory(self._logic), Theory(self._logic)
         self._laws: list[Conjecture] = []
@@ -171,8 +172,17 @@ class Search:
                 for term in (symbol(*args) for args in product(*choices)):
                     most_calls = 1 if is_statement else MOST_CALLS
                     is_small = term.calls <= most_calls and term.clutter <= MOST_CLUTTER
-                    if is_small and not (_is_idle(term) or _is_contrived(term)):
+                    if is_small and not (
+                        _is_idle(term) or _is_contrived(term) or self._strays(term)
+                    ):
                         yield term
+
+    def _strays(self, term: Term) -> bool:
+        """Whether it may give a target an input that breaks an invariant."""
+        return term.symbol.role == "target" and any(
+            arg.args and arg.symbol.role != "target" and arg.kind.type in self._constrained
+            for arg in term.args
+        )
 
     def _order(self, term: Term) -> tuple[object, ...]:
         """General terms come before their instances, and plain ones before those with a target."""
