@@ -4,7 +4,7 @@ import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from statistics import geometric_mean, median
@@ -104,10 +104,12 @@ class Benchmarks:
         for row in (row for row in baseline.GENERATORS if row.relation in self.relations):
             argument, size, mean, _, _ = self.comparable(row)
             times = round(EVAL_CONSTRUCTORS / mean)
-            ours = self.harness(row.relation).interpreted(argument, size, times) / unit
+            measure = partial(self.harness(row.relation).interpreted, argument, size, times)
+            plain, precompiled = (measure(is_precompiled=each) / unit for each in (False, True))
             print(
-                f"{row.relation:<11}{argument:>8}{size:>6}{ours:>8.1f}{row.interpreted:>10g} "
-                f"{against(row.interpreted / ours, 5)}"
+                f"{row.relation:<11}{argument:>8}{size:>6}{plain:>8.1f}{row.interpreted:>10g} "
+                f"{against(row.interpreted / plain, 5)}; precompiled"
+                f"{against(row.interpreted / precompiled, 5)}"
             )
 
     def checkers(self) -> None:

@@ -10,6 +10,7 @@ from leanbridge import LeanFile
 from leanbridge.bridge import Source, Worker
 from leanbridge.bridge.tuning import tuning
 from leanbridge.toolchain.discovery import require_toolchain
+from tests.conftest import LakeProject
 
 ROOT = Path(__file__).parent.parent
 SECONDS_PER_TIMING = 0.25
@@ -61,8 +62,8 @@ class Harness:
         with LeanFile(path) as file:
             derived = file.derive([workload.producer, workload.checker], reset=True).text
         commands = derived[derived.index("set_option") :]
-        self._text = f"import LeanBridge\n{source(name)}\n{commands}{_main(name, workload)}"
-        self._path = path.with_name(f"{name}Eval.lean")
+        self._derived = f"import LeanBridge\n{source(name)}\n{commands}"
+        self._main, self._name, self._project = _main(name, workload), name, folder / "project"
         with Worker(Source.locate(path)) as worker:
             worker.extract({"specs": [], "outline": []})
             if faults := worker.elaborate(commands + _main(name, workload)):
@@ -73,18 +74,24 @@ class Harness:
         result = run([self._program, task, argument, n, times], os.environ | tuning())
         return result, [int(word) for word in result.output.split()]
 
-    def interpreted(self, argument: int, size: int, times: int) -> float:
-        """Seconds for each constructor under `#eval`, with the runtime as Lake builds it."""
-        self._path.write_text(
-            f"{self._text}#eval show IO Unit from do\n  let start ← IO.monoNanosNow\n"
+    def interpreted(self, argument: int, size: int, times: int, *, is_precompiled: bool) -> float:
+        """Seconds for each constructor under `#eval`, in a project that requires the package."""
+        toolchain, module = require_toolchain(ROOT), f"Derived{self._name}"
+        project = LakeProject.new(
+            self._project,
+            toolchain,
+            extra=f'[[require]]\nname = "leanbridge"\npath = "{ROOT}"\n'
+            f'[[lean_lib]]\nname = "{module}"\nprecompileModules = true\n',
+        )
+        project.write(f"{module}.lean", self._derived)
+        path = project.write(
+            "Eval.lean",
+            (f"import {module}" if is_precompiled else self._derived)
+            + f"{self._main}#eval show IO Unit from do\n  let start ← IO.monoNanosNow\n"
             f'  harness ["{self.GENERATE}", "{argument}", "{size}", "{times}"]\n'
             "  IO.println ((← IO.monoNanosNow) - start)",
-            encoding="utf-8",
         )
-        toolchain = require_toolchain(ROOT)
-        lake = [toolchain.program("lake"), "--quiet", "--dir", ROOT]
-        run([*lake, "build"], toolchain.environment())
-        output = run([*lake, "lean", self._path], toolchain.environment()).output
+        output = project.lake("--quiet", "lean", str(path))
         constructors, _, _, nanoseconds = map(int, output.split()[-4:])
         return nanoseconds / constructors / 1e9
 

@@ -1,4 +1,6 @@
-"""`tightness` on the ladders and the `.fol` files of the tests, in units of the yardstick."""
+"""`tightness` on the ladders and `.fol` files of the tests, and `discover`, in units of the
+yardstick.
+"""
 
 import re
 import sys
@@ -10,6 +12,7 @@ from benchmarks.measure import Yardstick, run, verdict
 from leanbridge.toolchain.discovery import require_toolchain
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
+THEOREMS = "\nvariable (k j"
 
 
 def measure(title: str, pattern: str, flags: list[str], unit: float) -> list[float]:
@@ -28,6 +31,23 @@ def measure(title: str, pattern: str, flags: list[str], unit: float) -> list[flo
     return list(times.values())
 
 
+def discovery(unit: float) -> None:
+    """On Hughes's map without its theorems."""
+    text = (CASES.parent.parent / "specs" / "Hughes.lean").read_text("utf-8")
+    with tempfile.TemporaryDirectory() as name:
+        path = Path(name) / "Map.lean"
+        # A compiled job is cached by its code, which holds the names of constructors.
+        own = f"{text.partition(THEOREMS)[0]}\nend Hughes\n".replace("leaf", f"leaf{os.getpid()}")
+        path.write_text(own, "utf-8")
+        targets = [f"--target={each}" for each in ("insert", "delete", "union", "find")]
+        result = run([sys.executable, "-m", "leanbridge", "discover", path, *targets])
+    print(
+        f"discover: {result.output.count(':= sorry')} laws in {result.seconds / unit:.0f} E and "
+        f"{result.megabytes:.0f} MB, "
+        f"{verdict(result.seconds < 120 * unit and result.megabytes < 1000, '120 E and 1 GB')}"
+    )
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         unit = Yardstick(require_toolchain(Path(name)), Path(name)).elaborated()
@@ -39,6 +59,7 @@ def main() -> None:
     print(" ", verdict(median(times) <= 12, "12 E"))
     times = measure(".fol at -n 4", "fol/*.fol", ["-n", "4"], unit)
     print(" ", verdict(max(times) <= 10, "10 E"))
+    discovery(unit)
 
 
 main()

@@ -174,7 +174,7 @@ def take (e : Enumerator α) (count : Nat) (steps := defaultSteps) (inAll := fal
 /-- Every value up to the size, in one pass. -/
 def toArray (e : Enumerator α) : Array α :=
   let s := e.gather 0 (min e.size maxBudget) 0xffffffffffffffff {} 0x7fffffffffffffff
-  let values := s.found.levels.flatten
+  let values := if h : s.found.levels.size = 1 then s.found.levels[0] else s.found.levels.flatten
   if e.size == 0 || values.size ≤ 1 then values else (sift (e.repeatsIn s) #[values] {}).1
 
 end Enumerator

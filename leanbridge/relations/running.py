@@ -123,7 +123,8 @@ def check(
         lambda programs: programs.checker(session, props, options),
     )
     notes = job.facts["questions"]
-    answers = _answers(session, job, sum(note["asked"] for note in notes), fuel)
+    # A job that is not read to its end takes the loaded file with it.
+    answers = iter(list(_answers(session, job, sum(note["asked"] for note in notes), fuel)))
     return [
         _verdict(prop, next(answers), note)
         if note["asked"]

@@ -50,3 +50,11 @@ def test_progress_counts_the_values(folder):
     with LeanFile(path, progress=lambda *event: events.append(event)) as file:
         assert file.sample("∃ l, Lit l", count=2).values == ("Light.on", "Light.on")
     assert events[-2:] == [("Sampling", 1, 2), ("Sampling", 2, 2)]
+
+
+def test_calls_share_one_load(folder):
+    log = folder.root / "loads"
+    path = folder.write("Once.lean", f'#eval do (← IO.FS.Handle.mk "{log}" .append).putStr "x"')
+    with LeanFile(path) as file:
+        assert [file.check([f"{n} < 1"])[0].verdict for n in (0, 1)] == ["holds", "fails"]
+    assert log.read_text() == "x"
