@@ -2,7 +2,9 @@
 yardstick.
 """
 
+import os
 import re
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -20,7 +22,9 @@ def measure(title: str, pattern: str, flags: list[str], unit: float) -> list[flo
     for path in sorted(CASES.glob(pattern)):
         named = re.findall(r"^-- (target|pre): (.+)$", path.read_text("utf-8"), re.MULTILINE)
         options = [*flags, *(f"--{key}={name}" for key, name in named)]
-        result = run([sys.executable, "-m", "leanbridge", "tightness", path, *options])
+        with tempfile.TemporaryDirectory() as folder:
+            copy = shutil.copy(path, folder)
+            result = run([sys.executable, "-m", "leanbridge", "tightness", copy, *options])
         times[path.relative_to(CASES)] = result.seconds / unit
         megabytes = max(megabytes, result.megabytes)
     slowest = max(times, key=times.__getitem__)

@@ -74,6 +74,8 @@ def perform(
         arguments.pop("implementations", None)
         with LeanFile(job.path, time_limit=job.time_limit, progress=progress) as file:
             return _on_lean(job, file, arguments | ({"report": report} if report else {}))
+    except BrokenPipeError:
+        raise  # Nobody reads the report any more.
     except Exception as error:
         return Outcome(job, error=for_the_user(error))
 

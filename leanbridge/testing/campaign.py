@@ -11,7 +11,7 @@ from leanbridge.derive.options import PlanOptions
 from leanbridge.testing.results import Observed, Testing, TheoremResult, TheoremVerdict
 from leanbridge.testing.runner import Conditions, Runner, Subject
 from leanbridge.testing.saved import Saved, Store
-from leanbridge.testing.scheduling import run_trials
+from leanbridge.testing.scheduling import LONG_RUN, run_trials
 from leanbridge.testing.trial import Trial
 from leanbridge.testing.values import Input
 
@@ -52,7 +52,8 @@ class Campaign:
             self._session.assumed,
             self._names,
             self._settings.missing_ok,
-            len(str(self._settings.count)),  # More tests may be worth a better program.
+            # More tests may be worth a better program.
+            self._settings.count > LONG_RUN or str(len(str(self._settings.count))),
             self._settings.options,
         )
 

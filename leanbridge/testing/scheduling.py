@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from functools import partial
+from math import inf
 from typing import TypeVar
 
 from leanbridge.testing.runner import Runner
@@ -11,6 +12,8 @@ from leanbridge.testing.trial import FIRST_ROUND, Trial
 T = TypeVar("T")
 
 FIRST_ROUND_SECONDS = 0.3
+LONG_RUN = 200_000
+"""Beyond so many tests, one thoroughly optimised program serves any count."""
 COMPILING_SECONDS = 0.7
 """About what the C compiler takes for a small file."""
 _REFRESH_SECONDS = 0.1
@@ -52,7 +55,8 @@ def run_trials(runner: Runner, trials: Sequence[Trial], jobs: int) -> Iterator[T
         else:
             left.append(trial)
     if runner.program is None and sum(trial.seconds_left for trial in left) > COMPILING_SECONDS:
-        runner.go_native(sum(trial.work_left for trial in left))
+        is_long = any(trial.count > LONG_RUN for trial in left)
+        runner.go_native(inf if is_long else sum(trial.work_left for trial in left))
     if runner.program is None:
         for trial in left:
             list(side_by_side(runner, [trial.advance], 1, tick))

@@ -101,3 +101,11 @@ def test_the_heat_map_shows_names_as_text(folder, view):
         for cell in ("td.caught", "td:not(.caught)")
     ]
     assert colours[0] != colours[1]
+
+
+def test_a_reader_that_goes_away_is_no_bug(folder):
+    path = folder.write("One.lean", "theorem one : 1 = 1 := rfl")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "test", path], **pipes) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
