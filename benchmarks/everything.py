@@ -16,7 +16,7 @@ from typing import NamedTuple
 import psutil
 
 from benchmarks import projects
-from benchmarks.measure import Yardstick
+from benchmarks.measure import Yardstick, cold_cache
 from benchmarks.projects import PROP, SPEC, TARGET
 from leanbridge.toolchain.discovery import require_toolchain
 from tests.conftest import LakeProject
@@ -96,26 +96,31 @@ def twice(command: list[str], **options: object) -> Cell:
 
 
 class Workshop:
-    """A cold run has inputs that no cache has seen. Lean and the helpers are there already."""
+    """For a cold run, the cache holds only Lean and the helpers."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self.toolchain = folder, require_toolchain(folder)
 
     def _file(self, parts: int) -> str:
-        # A compiled job is cached by its code, so each file has names of its own.
-        text = projects.text(parts).replace("Shelf", f"Shelf{time.time_ns() % 10**9}x")
-        (path := self._folder / f"File{time.time_ns()}.lean").write_text(text, encoding="utf-8")
+        (path := Path(tempfile.mkdtemp(dir=self._folder), "File.lean")).write_text(
+            projects.text(parts), encoding="utf-8"
+        )
         return str(path)
 
     def command_line(self, parts: int, modules: int) -> Iterator[Row]:
+        def call(name: str) -> Cell:
+            command = [*LEANBRIDGE, name, self._file(parts), *FLAGS[name]]
+            return twice(command, env=cold_cache(self._folder))
+
         yield "--help", lambda: twice([*LEANBRIDGE, "--help"])
-        for name, flags in FLAGS.items():
-            yield name, lambda n=name, f=flags: twice([*LEANBRIDGE, n, self._file(parts), *f])
+        yield from ((name, lambda name=name: call(name)) for name in FLAGS)
 
     def python(self, parts: int, modules: int) -> Iterator[Row]:
         def call(name: str) -> Cell:
             script = CALLER.format(call=name + CALLS[name])
-            _, megabytes, output = timed([sys.executable, "-c", script, self._file(parts)])
+            _, megabytes, output = timed(
+                [sys.executable, "-c", script, self._file(parts)], env=cold_cache(self._folder)
+            )
             return Cell(*map(float, output.split()), megabytes)
 
         return ((name, lambda name=name: call(name)) for name in CALLS)

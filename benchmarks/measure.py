@@ -3,11 +3,13 @@
 import os
 import resource
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from leanbridge.toolchain.cache import cache_directory
 from leanbridge.toolchain.installation import Toolchain
 
 YARDSTICK = Path(__file__).parent / "Yardstick.lean"
@@ -32,6 +34,14 @@ def run(command: Sequence[str | Path | int], environment: Mapping[str, str] | No
     if process.returncode:
         raise SystemExit(f"{command} failed with status {process.returncode}:\n{output}")
     return Run(_cpu(usage), usage.ru_maxrss / 1024, output)
+
+
+def cold_cache(folder: Path) -> dict[str, str]:
+    """An environment whose cache holds Lean and the helpers, and no program or result."""
+    cache = Path(tempfile.mkdtemp(dir=folder))
+    for name in ("builds", "toolchains"):
+        (cache / name).symlink_to(cache_directory() / name)
+    return os.environ | {"LEANBRIDGE_CACHE": str(cache)}
 
 
 def verdict(is_met: bool, target: str) -> str:

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from benchmarks.measure import Yardstick, run, verdict
+from benchmarks.measure import Yardstick, cold_cache, run, verdict
 from leanbridge import LeanFile
 from leanbridge.toolchain.discovery import require_toolchain
 
@@ -41,7 +41,8 @@ def unseen(path: Path, folder: Path) -> Path:
 
 def table(folder: Path, unit: float) -> None:
     targets = [f"--target={name}" for name in ("insert", "delete", "union")]
-    result = run([*LEANBRIDGE, "hunt", unseen(MAP, folder), *targets, "--runs=100", "-f", "json"])
+    command = [*LEANBRIDGE, "hunt", unseen(MAP, folder), *targets, "--runs=100", "-f", "json"]
+    result = run(command, cold_cache(folder))
     (hunt,) = json.loads(result.output)["hunts"]
     means = {
         (c["variant"].split(".")[1], c["theorem"].split(".")[1]): c["mean"] for c in hunt["cells"]
@@ -128,12 +129,13 @@ def first_counterexample(folder: Path, unit: float) -> None:
     print("\nFrom the command to its first counterexample, shrunk and refuted, in E of wall time")
     for path in sorted((ROOT / "tests" / "cases" / "theorems").glob("*.lean")):
         times = []
-        for _ in range(3):
+        for _ in range(5):
             start = time.monotonic()
             with subprocess.Popen(
                 [*LEANBRIDGE, "test", unseen(path, folder)],
                 stdout=subprocess.PIPE,
                 encoding="utf-8",
+                env=cold_cache(folder),
             ) as process:
                 assert process.stdout
                 next(line for line in process.stdout if ": falsified" in line)

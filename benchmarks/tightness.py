@@ -2,7 +2,6 @@
 yardstick.
 """
 
-import os
 import re
 import shutil
 import sys
@@ -10,7 +9,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import Yardstick, run, verdict
+from benchmarks.measure import Yardstick, cold_cache, run, verdict
 from leanbridge.toolchain.discovery import require_toolchain
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
@@ -40,11 +39,10 @@ def discovery(unit: float) -> None:
     text = (CASES.parent.parent / "specs" / "Hughes.lean").read_text("utf-8")
     with tempfile.TemporaryDirectory() as name:
         path = Path(name) / "Map.lean"
-        # A compiled job is cached by its code, which holds the names of constructors.
-        own = f"{text.partition(THEOREMS)[0]}\nend Hughes\n".replace("leaf", f"leaf{os.getpid()}")
-        path.write_text(own, "utf-8")
+        path.write_text(f"{text.partition(THEOREMS)[0]}\nend Hughes\n", "utf-8")
         targets = [f"--target={each}" for each in ("insert", "delete", "union", "find")]
-        result = run([sys.executable, "-m", "leanbridge", "discover", path, *targets])
+        command = [sys.executable, "-m", "leanbridge", "discover", path, *targets]
+        result = run(command, cold_cache(Path(name)))
     print(
         f"discover: {result.output.count(':= sorry')} laws in {result.seconds / unit:.0f} E and "
         f"{result.megabytes:.0f} MB, "

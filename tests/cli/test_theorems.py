@@ -1,11 +1,12 @@
 import csv
 import io
 import json
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
-from ..support import run
+from ..support import COMMAND, run
 
 TRUE = "theorem easy (n : Nat) : n + 0 = n := sorry\n"
 FALSE = 'theorem «<b>&» (s : String) : s ≠ "<x>" := sorry\n'

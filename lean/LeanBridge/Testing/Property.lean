@@ -97,12 +97,14 @@ def Source.state (source : @& Source) (index : Nat) : Gen.State :=
     | _ => 216
   { s with size := size.toInt32, scale, echo, memory := source.memory }
 
-/-- The smallest inputs, listed in two goes so that an early failure pays for few of them. -/
+/-- The smallest inputs, listed in three goes so that an early failure pays for few of them. -/
 structure Smallest (α : Type) where
   few : Thunk (Array α × Ending)
+  more : Thunk (Array α × Ending)
   many : Thunk (Array α × Ending)
 
 def fewCount : Nat := 32
+def moreCount : Nat := 256
 def manyCount : Nat := 2500
 
 def Property.smallest (property : Property α) : Smallest α :=
@@ -110,10 +112,14 @@ def Property.smallest (property : Property α) : Smallest α :=
     { search := property.enumerate, size := Search.maxBudget, view := some (.tuple <| property.view ·) }
   let take count steps : Thunk _ := .mk fun () => enumerator.take count steps (inAll := true)
   let few := take fewCount 20000
-  { few, many := few.bind fun listed => if listed.2 == .exhausted then few else take manyCount 200000 }
+  let more := few.bind fun listed => if listed.2 == .exhausted then few else take moreCount 200000
+  { few, more, many := more.bind fun listed => if listed.2 == .satisfied then take manyCount 200000 else more }
 
 def Smallest.listing (smallest : @& Smallest α) (rank : Nat) : Array α × Ending :=
-  if rank < fewCount then smallest.few.get else if rank < manyCount then smallest.many.get else (#[], .satisfied)
+  if rank < fewCount then smallest.few.get
+  else if rank < moreCount then smallest.more.get
+  else if rank < manyCount then smallest.many.get
+  else (#[], .satisfied)
 
 inductive Draw (α : Type) where
   | listed (input : α)
