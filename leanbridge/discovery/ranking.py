@@ -25,7 +25,10 @@ class Ranking:
             best_additions, offered=laws, taken=tuple(self.short_set), bound=question.bound
         )
         try:
-            found = lean.within(session, lean.prepared(session, target, question), choose)
+            program = lean.prepared(session, target, question)
+            if program.reading.json["isRelation"]:
+                raise InputError("it is a predicate, and laws can only tighten a function.")
+            found = lean.within(session, program, choose)
         except InputError as error:
             reason = str(error).removeprefix(f"{session.source.path}: error: ")
             self.scores.append(Score(target, reason=reason))
@@ -33,7 +36,9 @@ class Ranking:
         self.short_set += found.chosen
         for name, gain in found.alone.items():
             self.gains[name] = max(gain, self.gains.get(name, 0))
-        self.scores.append(Score(target, found.before, found.after, found.after < 1, found.n))
+        self.scores.append(
+            Score(target, found.before, found.after, found.after < 1, found.is_partial, found.n)
+        )
 
     def cover(self, catches: Mapping[str, Set[str]]) -> None:
         """Extends the short set until it catches every variant that some law does."""

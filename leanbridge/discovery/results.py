@@ -28,6 +28,9 @@ class Score:
     before: float | None = None
     after: float | None = None
     is_lower_bound: bool = False
+    is_before_lower_bound: bool = False
+    """Some of the file's theorems were not taken in, and the laws' gains are counted without them.
+    """
     bound: int | None = None
     reason: str | None = None
 

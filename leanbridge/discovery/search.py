@@ -3,20 +3,20 @@
 Only the first term of a group is used inside larger ones.
 """
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import chain, islice, product
 
+from leanbridge.discovery.grammar import applications, calls_in
 from leanbridge.discovery.implication import Logic, Theory
 from leanbridge.discovery.signature import Signature
-from leanbridge.discovery.terms import FALSE, STATEMENT, TRUE, Conjecture, Kind, Symbol, Term
+from leanbridge.discovery.terms import FALSE, TRUE, Conjecture, Kind, Symbol, Term
 from leanbridge.discovery.values import Values
 
 MOST_TERMS = 20_000
 """Of one size."""
 MOST_LAWS = 100
 """A size that brings more is given up: nobody would read them."""
-MOST_CALLS, MOST_CLUTTER = 3, 2
 LEAST_MEETING = 6
 """The first inputs that must meet a condition."""
 LEAST_TIGHT = 3
@@ -39,55 +39,6 @@ class Case:
         """What it takes from the size of a law. Telling two keys apart comes free."""
         is_about_keys = self.condition.symbol.name == "ne" and len(self.condition.variables) == 2
         return 0 if is_about_keys or self.condition == TRUE else 1
-
-
-def _splits(total: int, parts: int) -> Iterator[tuple[int, ...]]:
-    if parts == 0:
-        yield from [()] * (total == 0)
-        return
-    for first in range(1, total - parts + 2):
-        yield from ((first, *rest) for rest in _splits(total - first, parts - 1))
-
-
-def _calls_in(term: Term) -> list[Term]:
-    return [part for part in term.parts() if part.symbol.role == "target"]
-
-
-def _is_fit_for(predicate: Symbol, term: Term) -> bool:
-    """It has at most one call, on distinct variables. Only an order compares sums or constants."""
-    if term.calls > 1 or any(c.size - 1 != len(c.variables) for c in _calls_in(term)):
-        return False
-    if predicate.meaning is None:
-        return term.clutter == 0 and bool(term.variables)
-    return all(part.symbol.clutter < 2 or part.symbol.name == "mul" for part in term.parts())
-
-
-def _is_idle(term: Term) -> bool:
-    """Such as `xs ++ []`, or `b * a` beside `a * b`, which only give the library's own laws."""
-    symbol, args = term.symbol, term.args
-    if symbol.role != "library":
-        return False
-    if symbol.name == "Perm":
-        return args[0].calls < args[1].calls
-    if symbol.name in ("cons", "push", "snoc", "take", "drop"):
-        return any(arg.args for arg in args if arg.kind != term.kind)
-    if {*symbol.inputs} != {term.kind}:
-        return False
-    keys = [(arg.size, arg.text({})) for arg in args]
-    return (
-        not all(arg.variables for arg in args)
-        or (symbol.name in ("add", "mul", "max", "min") and keys[0] < keys[1])
-        or (symbol.name in ("or", "and", "max", "min") and keys[0] == keys[1])
-        or (symbol.name in ("max", "min") and any(arg.args and not arg.calls for arg in args))
-    )
-
-
-def _is_contrived(term: Term) -> bool:
-    """Numbers that go through much arithmetic agree by chance, on more inputs than can be tried."""
-    numbers = [arg for arg in term.args if arg.kind.type.is_number]
-    if term.symbol.role != "target":
-        return bool(numbers) and term.calls > 2
-    return any(arg.clutter + arg.calls > 1 and arg.symbol.name != "mul" for arg in numbers)
 
 
 class Search:
@@ -143,7 +94,10 @@ class Search:
 
     def _grow(self, largest: int) -> bool:
         """Goes through the terms of the next size, unless they or their laws are too many."""
-        terms = list(islice(self._terms(self.size + 1), MOST_TERMS + 1))
+        made = (
+            applications(s, self.size + 1, self._firsts, self._constrained) for s in self._symbols
+        )
+        terms = list(islice(chain.from_iterable(made), MOST_TERMS + 1))
         if len(terms) > MOST_TERMS:
             return False
         terms = sorted((t for t in terms if not self._is_rewritten(t)), key=self._order)
@@ -156,33 +110,6 @@ class Search:
 
     def _are_too_many(self) -> bool:
         return sum(law.is_about_a_target for law in self._laws) > MOST_LAWS
-
-    def _terms(self, size: int) -> Iterator[Term]:
-        for symbol in self._symbols:
-            is_statement = symbol.output == STATEMENT
-            for sizes in _splits(size - 1, len(symbol.inputs)):
-                choices = [
-                    [
-                        each
-                        for each in self._firsts.get(key, ())
-                        if not is_statement or _is_fit_for(symbol, each)
-                    ]
-                    for key in zip(symbol.inputs, sizes, strict=True)
-                ]
-                for term in (symbol(*args) for args in product(*choices)):
-                    most_calls = 1 if is_statement else MOST_CALLS
-                    is_small = term.calls <= most_calls and term.clutter <= MOST_CLUTTER
-                    if is_small and not (
-                        _is_idle(term) or _is_contrived(term) or self._strays(term)
-                    ):
-                        yield term
-
-    def _strays(self, term: Term) -> bool:
-        """Whether it may give a target an input that breaks an invariant."""
-        return term.symbol.role == "target" and any(
-            arg.args and arg.symbol.role != "target" and arg.kind.type in self._constrained
-            for arg in term.args
-        )
 
     def _order(self, term: Term) -> tuple[object, ...]:
         """General terms come before their instances, and plain ones before those with a target."""
@@ -264,7 +191,7 @@ class Search:
 
     def _is_sharp(self, term: Term, case: Case) -> bool:
         """Whether a comparison is about one call's variables, and could not be any closer."""
-        about = {v for each in (*_calls_in(term), case.condition) for v in each.variables}
+        about = {v for each in (*calls_in(term), case.condition) for v in each.variables}
         if not about.issuperset(term.variables):
             return False
         if not term.symbol.meaning:

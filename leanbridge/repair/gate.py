@@ -14,10 +14,9 @@ from leanbridge.reports import scores, theorems
 from leanbridge.testing.campaign import Campaign, Settings
 from leanbridge.testing.runner import Conditions
 from leanbridge.tightness.lean import file as lean
-from leanbridge.tightness.lean.gains import with_one_more
+from leanbridge.tightness.lean.gains import NOTHING, with_one_more
 
 TESTS, SECONDS = 5000, 5
-_NOTHING = 1e-9
 
 
 class Gate:
@@ -35,6 +34,7 @@ class Gate:
         if self.score.tightness is None:
             raise InputError(f"`{name}`: {scores.headline(self.score)}; `tightness` says more.")
         self.before = self.tightness = self.score.tightness
+        self.began_partial = self.score.is_lower_bound
         self._question = replace(question, bound=self.score.bounds.n)
         self.kept: list[str] = []
 
@@ -81,7 +81,7 @@ class Gate:
         before, score = lean.within(session, program, compare)
         if score.status == "contradictory":
             return replace(attempt, outcome="contradictory", reason=next(scores.remarks(score)))
-        if before is None or score.tightness is None or score.tightness <= before + _NOTHING:
+        if before is None or score.tightness is None or score.tightness <= before + NOTHING:
             unread = (each.reason for each in score.unevaluated if each.theorem == name)
             reason = next(unread, score.reason or "it rules out no output that the others allow")
             return replace(attempt, outcome="useless", reason=reason)

@@ -30,6 +30,7 @@ def lines(found: Repair) -> Iterator[str]:
         f"-- {found.target}: tightness {figure(found.before)}, and {figure(found.after)} after "
         f"{counted(found.rounds, 'round')} with {found.model}."
     )
+    yield from ["-- These are lower bounds; `tightness` says why."] * found.is_lower_bound
     tally = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
     yield f"-- {counted(len(found.attempts), 'proposal')}{': ' * bool(tally)}{tally}."
     if not found.kept:

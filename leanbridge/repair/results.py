@@ -35,6 +35,8 @@ class Repair:
     """Without one, what is kept is only consistent with the other theorems."""
     before: float
     after: float
+    is_lower_bound: bool
+    """Some theorem was not taken in, for one score or for both."""
     rounds: int
     attempts: tuple[Attempt, ...]
     stopped: str | None = None

@@ -71,6 +71,7 @@ def repair(
         gate.has_body,
         gate.before,
         gate.tightness,
+        gate.began_partial or gate.score.is_lower_bound,
         rounds,
         tuple(attempts),
         stopped,

@@ -14,7 +14,9 @@ def _score(score: Score) -> str:
         return f"{score.target}: no score: {score.reason}"
     more = " or more" * score.is_lower_bound
     return (
-        f"{score.target}: tightness {figure(score.before)}, and {figure(score.after)}{more} with "
+        f"{score.target}: tightness "
+        f"{figure(score.before)}{' or more' * score.is_before_lower_bound}, and "
+        f"{figure(score.after)}{more} with "
         f"the short set (-n {score.bound})"
     )
 

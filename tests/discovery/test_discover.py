@@ -88,3 +88,14 @@ def test_what_cannot_be_done_is_said_and_changes_nothing(folder, text, target, m
     with pytest.raises(InputError, match=message):
         discovered(folder, text, target, size=3, bound=1, write=True)
     assert (folder.root / "Subject.lean").read_text("utf-8") == text
+
+
+def test_a_score_that_leaves_a_theorem_out_is_marked(folder):
+    text = f"{DOUBLE}theorem any (g : List Nat → Nat) : g (double []) = g [] := sorry"
+    (score,) = discovered(folder, text, "double", size=3, bound=1).scores
+    assert score.is_before_lower_bound
+
+
+def test_a_predicate_has_no_score_and_says_why(folder):
+    found = discovered(folder, "def Short (xs : List Nat) : Prop := xs = []", "Short", size=3)
+    assert "it is a predicate" in found.scores[0].reason

@@ -14,7 +14,8 @@ from leanbridge.tightness.specification import Specification, score
 MOST_WORK = 600_000
 """For one target. A theorem gets a share of what is left, and a small one if it relates calls."""
 SHARES, LEAST_WORK = (4, 40), 2000
-_NOTHING = 1e-9
+NOTHING = 1e-9
+"""A change in a score that is only rounding."""
 
 
 @dataclass
@@ -24,6 +25,8 @@ class Additions:
     n: int
     before: float
     after: float
+    is_partial: bool
+    """Some of the stated theorems were not taken in, so `before` is a lower bound too."""
     chosen: list[str] = field(default_factory=list)
     alone: dict[str, float] = field(default_factory=dict)
 
@@ -71,7 +74,7 @@ class _Greedy:
                 if self.value(tried[name]) == 1:
                     break
             best = max(tried, key=lambda name: round(self.value(tried[name]), 9))
-            if self.value(tried[best]) <= self.value(self.current) + _NOTHING:
+            if self.value(tried[best]) <= self.value(self.current) + NOTHING:
                 break
             self.current = tried[best]
             additions.chosen.append(best)
@@ -96,7 +99,12 @@ def best_additions(
     scored, _ = settled(setting, stated, bound)
     if scored.tightness is None:
         raise InputError("the file's own theorems give it no score; `tightness` says why.")
-    found = Additions(scored.world.n, scored.tightness, scored.tightness)
+    is_partial = scored.tightness < 1 and (
+        scored.specification.is_partial
+        or bool(setting.evaluation.undecided)
+        or any(each.problem for each in stated)
+    )
+    found = Additions(scored.world.n, scored.tightness, scored.tightness, is_partial)
     for _ in range(3):
         greedy = _Greedy(scored, formulas)
         greedy.choose(found, taken)
@@ -114,7 +122,9 @@ def best_additions(
                 and again.tightness is not None
             ):
                 scored = again
-                found = Additions(found.n, again.tightness, again.tightness, found.chosen)
+                found = Additions(
+                    found.n, again.tightness, again.tightness, is_partial, found.chosen
+                )
                 continue
         break
     return found
