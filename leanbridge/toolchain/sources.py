@@ -36,9 +36,10 @@ def lean_directory() -> Path:
 def package_files() -> dict[str, str]:
     """The Lake package, by the path of each file within it."""
     directory = lean_directory()
-    lakefile = "_lakefile.lean" if directory.name == "_lean" else "lakefile.lean"
+    prefix = directory.name.removesuffix("lean")
     paths = {f"lean/{p.relative_to(directory)}": p for p in sorted(directory.rglob("*.lean"))}
-    paths["lakefile.lean"] = directory.with_name(lakefile)
+    for name in ("lakefile.lean", "lake-manifest.json"):
+        paths[name] = directory.with_name(prefix + name)
     return {name: path.read_text(encoding="utf-8") for name, path in paths.items()}
 
 

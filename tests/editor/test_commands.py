@@ -44,7 +44,7 @@ def project(tmp_path_factory, toolchain, wheel):
         subprocess.run(["git", *command], cwd=package.root, check=True)
     made = LakeProject.new(tmp_path_factory.mktemp("editor") / "demo", toolchain, wheel=wheel)
     assert run("init", "--git", package.root.as_uri(), cwd=made.root).returncode == 0
-    made.lake("build", "LeanBridge.Specimen")
+    assert "warning" not in made.lake("update") + made.lake("build", "LeanBridge.Specimen")
     return made
 
 
