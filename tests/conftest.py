@@ -130,8 +130,9 @@ def survivors() -> Callable[[list[psutil.Process]], list[psutil.Process]]:
     return wait
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """While it is open, Playwright has an event loop running in the tests' thread."""
     found = next(
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
     )

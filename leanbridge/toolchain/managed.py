@@ -2,6 +2,8 @@
 
 import shutil
 import sys
+from collections.abc import Coroutine
+from contextlib import closing
 from pathlib import Path
 
 from leanbridge.errors import ToolchainError
@@ -34,9 +36,20 @@ def install_managed() -> Toolchain:
     raise ToolchainError(f"the Lean in {prefix} is incomplete. Delete that folder and try again.")
 
 
-def _install(prefix: Path, downloads: Path) -> None:
+def _run_in_own_loop(work: Coroutine[None, None, None]) -> None:
+    """`asyncio.run` refuses a thread that has a loop already, as a notebook's does."""
     import asyncio
+    from concurrent.futures import ThreadPoolExecutor
 
+    with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
+        task = loop.create_task(work)
+        try:
+            thread.submit(loop.run_until_complete, task).result()
+        finally:
+            loop.call_soon_threadsafe(task.cancel)  # Ctrl-C must not wait for the download.
+
+
+def _install(prefix: Path, downloads: Path) -> None:
     import rattler
 
     async def solve_and_install() -> None:
@@ -51,7 +64,7 @@ def _install(prefix: Path, downloads: Path) -> None:
         )
 
     try:
-        asyncio.run(solve_and_install())
+        _run_in_own_loop(solve_and_install())
         (prefix / _COMPLETE).touch()
     except Exception as error:  # rattler's exceptions share no base class.
         raise ToolchainError(
