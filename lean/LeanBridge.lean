@@ -29,6 +29,6 @@ public import LeanBridge.Tables
 public section
 
 /-- The runtime's version. Its presence tells the tool that a file already imports a runtime. -/
-def LeanBridge.version : String := "0.1.0"
+def LeanBridge.version : String := "0.2.0"
 
 end

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+lazy from difflib import get_close_matches
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,6 @@ class LeanError(InputError):
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the known name nearest to `name`, if one is near."""
-    from difflib import get_close_matches
-
     short = {full.rpartition(".")[2]: full for full in known}
     return "".join(
         f" Did you mean `{short[n]}`?" for n in get_close_matches(name.rpartition(".")[2], short, 1)
@@ -72,7 +71,7 @@ class NoTarget(InputError):
 
 class UnknownTheorem(InputError):
     @classmethod
-    def named(cls, name: str, known: Iterable[str]) -> "UnknownTheorem":
+    def named(cls, name: str, known: Iterable[str]) -> UnknownTheorem:
         return cls(f"there is no theorem `{name}`.{suggestion(name, known)}")
 
 

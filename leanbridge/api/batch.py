@@ -7,7 +7,8 @@ from contextlib import ExitStack, chdir, closing, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from concurrent.futures import BrokenExecutor, CancelledError, Executor, as_completed
 
 from leanbridge import __version__
 from leanbridge.api.jobs import Job, Outcome, perform, recalled
@@ -15,9 +16,7 @@ from leanbridge.bridge import spare
 from leanbridge.bridge.session import Progress
 from leanbridge.errors import InputError, Killed, ToolchainError
 from leanbridge.toolchain.cache import digest
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+lazy from leanbridge.api import executors
 
 _one_at_a_time = threading.Lock()
 """A Dask worker may have threads, and a job has the process to itself."""
@@ -68,10 +67,8 @@ def _imports(job: Job) -> list[bytes]:
 
 
 def _through(
-    executor: "Executor", jobs: Mapping[int, Job], reuses: bool
+    executor: Executor, jobs: Mapping[int, Job], reuses: bool
 ) -> Iterator[tuple[int, Outcome]]:
-    from concurrent.futures import BrokenExecutor, CancelledError, as_completed
-
     futures, folder = {}, os.getcwd()
     for index, job in jobs.items():
         seen = (__version__, digest(_text(job.path)))
@@ -96,8 +93,6 @@ class _Lost(Killed):
 
 def _locally(jobs: Mapping[int, Job], cores: int) -> Iterator[tuple[int, Outcome]]:
     """After a death, the jobs that were running get a process each, to find the one at fault."""
-    from leanbridge.api import executors
-
     lost = set()
     with executors.local(min(cores, len(jobs))) as executor:
         for index, outcome in _through(executor, jobs, reuses=False):
@@ -113,9 +108,7 @@ def _locally(jobs: Mapping[int, Job], cores: int) -> Iterator[tuple[int, Outcome
         yield from _locally(dict(part), cores) if part else ()
 
 
-def _as_they_end(
-    jobs: Mapping[int, Job], batch: Batch
-) -> Generator[tuple[int, Outcome], None, None]:
+def _as_they_end(jobs: Mapping[int, Job], batch: Batch) -> Generator[tuple[int, Outcome]]:
     if not batch.cluster and min(batch.cores, len(jobs)) < 2:
         with spare.keeping():
             for index, job in jobs.items():
@@ -131,8 +124,6 @@ def _as_they_end(
     if not batch.cluster:
         yield from _locally(jobs, batch.cores)
     elif jobs:
-        from leanbridge.api import executors
-
         with executors.cluster(batch.cluster) as executor:
             yield from _through(executor, jobs, batch.reuses)
 

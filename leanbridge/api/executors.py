@@ -46,7 +46,7 @@ def cluster(address: str) -> Iterator[Executor]:
         ) from None
     try:
         client = Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"there is no Dask scheduler at {address}.") from None
     with client:
         try:

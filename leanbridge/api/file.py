@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from leanbridge.api.arguments import listed, require_positive, require_scorable, require_within
 from leanbridge.bridge import Source
@@ -36,15 +36,23 @@ from leanbridge.limits import (
 from leanbridge.relations import deriving, running
 from leanbridge.relations.generated import Existing, Request
 from leanbridge.relations.results import Derivation, Enumeration, Samples, Verdict
-
-if TYPE_CHECKING:
-    from leanbridge.discovery.results import Discovery
-    from leanbridge.hunting.results import Hunt
-    from leanbridge.ir.model import Declaration
-    from leanbridge.repair.model import Model
-    from leanbridge.repair.results import Attempt, Repair
-    from leanbridge.testing.results import Testing, TheoremResult
-    from leanbridge.tightness.results import Tightness
+lazy from leanbridge.discovery import run as discovering
+lazy from leanbridge.discovery.results import Discovery
+lazy from leanbridge.emit.building import deep_recursion
+lazy from leanbridge.hunting.hunt import Hunter, Quarry
+lazy from leanbridge.hunting.results import Hunt
+lazy from leanbridge.ir.decode import decode
+lazy from leanbridge.ir.model import Declaration
+lazy from leanbridge.repair import run as repairing
+lazy from leanbridge.repair.model import Model
+lazy from leanbridge.repair.results import Attempt, Repair
+lazy from leanbridge.testing.campaign import Campaign, Settings
+lazy from leanbridge.testing.results import Testing, TheoremResult
+lazy from leanbridge.testing.runner import Conditions
+lazy from leanbridge.tightness.lean import file as lean
+lazy from leanbridge.tightness.lean.file import Question
+lazy from leanbridge.tightness.lean.scoring import Depth
+lazy from leanbridge.tightness.results import Tightness
 
 
 class LeanFile:
@@ -154,17 +162,14 @@ class LeanFile:
         use_saved: bool | None = None,
         missing_ok: bool = False,
         options: PlanOptions | None = None,
-        report: "Callable[[TheoremResult], None] | None" = None,
-    ) -> "Testing":
+        report: Callable[[TheoremResult], None] | None = None,
+    ) -> Testing:
         """Look for counterexamples to the named theorems, or to all.
 
         Each gets `count` tests or `seconds`, whichever ends first; `seconds` alone sets no count.
         Saved counterexamples are tried first unless there is a `seed`. A name that the file lacks
         is an error unless `missing_ok`. `report` is given each result as soon as it is known.
         """
-        from leanbridge.testing.campaign import Campaign, Settings
-        from leanbridge.testing.runner import Conditions
-
         use_saved = seed is None if use_saved is None else use_saved
         seed = fresh_seed() if seed is None else seed
         require_within(size=(size, MAX_SIZE), seed=(seed, MAX_SEED), fuel=(fuel, running.UNLIMITED))
@@ -197,7 +202,7 @@ class LeanFile:
         fuel: int = DEFAULT_TEST_FUEL,
         jobs: int | None = None,
         options: PlanOptions | None = None,
-    ) -> "Hunt":
+    ) -> Hunt:
         """Measure the mean tests to failure of each theorem against each variant of the targets.
 
         Without `variants`, those are the definitions named like `insertBug1`. A target that has
@@ -214,8 +219,6 @@ class LeanFile:
         if not targets:
             raise NoTarget("name a function with `--target`.")
         self._session.start()
-        from leanbridge.hunting.hunt import Hunter, Quarry
-        from leanbridge.testing.runner import Conditions
 
         quarry = Quarry(listed(targets), listed(variants), mutants, mutate)
         return Hunter(
@@ -234,15 +237,13 @@ class LeanFile:
         full: bool = False,
         seed: int = 0,
         options: PlanOptions | None = None,
-    ) -> "Tightness":
+    ) -> Tightness:
         """How tightly the theorems pin the targets down.
 
         `full` adds the view of each theorem, and the wrong programs that pass them all.
         """
         require_scorable(bound, seed, epsilon)
         self._session.start()
-        from leanbridge.tightness.lean import file as lean
-        from leanbridge.tightness.lean.scoring import Depth
 
         question = lean.Question(
             pre, listed(theorems), bound, Depth(epsilon, full), seed, options or PlanOptions()
@@ -262,7 +263,7 @@ class LeanFile:
         write: bool = False,
         jobs: int | None = None,
         options: PlanOptions | None = None,
-    ) -> "Discovery":
+    ) -> Discovery:
         """Find laws that the targets obey and the file does not state, of terms up to `size`.
 
         `short` keeps only the short set, and `write` adds what is kept to the end of the file.
@@ -270,20 +271,19 @@ class LeanFile:
         require_scorable(bound, seed)
         require_positive(size=(size, MAX_TERM_SIZE), jobs=(jobs, MAX_JOBS))
         self._session.start()
-        from leanbridge.discovery import run
 
-        wishes = run.Wishes(
+        wishes = discovering.Wishes(
             listed(targets), pre, listed(observations), size, bound, seed,
             jobs or os.cpu_count() or 1, options or PlanOptions(),
         )  # fmt: skip
         text = self._session.source.read()
-        found = run.discover(self._session, wishes)
+        found = discovering.discover(self._session, wishes)
         found = replace(found, laws=tuple(x for x in found.laws if x.is_in_short_set or not short))
-        return run.written(self._session, text, found) if write else found
+        return discovering.written(self._session, text, found) if write else found
 
     def repair(
         self,
-        model: "Model",
+        model: Model,
         target: str | None = None,
         *,
         pre: str | None = None,
@@ -293,8 +293,8 @@ class LeanFile:
         seed: int = 0,
         write: bool = False,
         options: PlanOptions | None = None,
-        report: "Callable[[Attempt], None] | None" = None,
-    ) -> "Repair":
+        report: Callable[[Attempt], None] | None = None,
+    ) -> Repair:
         """Ask the model for theorems about the target, and keep those that check out.
 
         If the model fails or Ctrl-C is pressed, the result says so and holds what was kept until
@@ -303,21 +303,17 @@ class LeanFile:
         require_scorable(bound, seed)
         require_positive(rounds=(rounds, MAX_ROUNDS), proposals=(proposals, MAX_ROUNDS))
         self._session.start()
-        from leanbridge.repair import run
-        from leanbridge.tightness.lean.file import Question
 
         question = Question.of_the_score(pre, bound, seed, options or PlanOptions())
-        text, budget = self._session.source.read(), run.Budget(rounds, proposals)
-        found = run.repair(
+        text, budget = self._session.source.read(), repairing.Budget(rounds, proposals)
+        found = repairing.repair(
             self._session, target, question, model, budget, report or (lambda _: None)
         )
-        return run.written(self._session, text, found) if write else found
+        return repairing.written(self._session, text, found) if write else found
 
-    def declarations(self) -> list["Declaration"]:
+    def declarations(self) -> list[Declaration]:
         """The file's types, relations, definitions and theorem statements, in order."""
         self._session.start()
-        from leanbridge.emit.building import deep_recursion
-        from leanbridge.ir.decode import decode
 
         with deep_recursion():
             return decode(

@@ -13,6 +13,7 @@ from leanbridge.bridge.session import Progress
 from leanbridge.bridge.source import read_text
 from leanbridge.errors import LeanBridgeError, NoTarget, for_the_user
 from leanbridge.toolchain.cache import digest
+lazy from leanbridge.testing.saved import Store
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,6 @@ def _key(job: Job, source: Source | None) -> str | None:
         return digest(memo.own_code(), str(job.path), repr(request), *map(read_text, files))
     if job.command != "test":
         return memo.key(source, *request)
-    from leanbridge.testing.saved import Store
 
     return memo.key(source, *request, Store(source).key())
 

@@ -11,6 +11,7 @@ from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError
 from leanbridge.limits import DEFAULT_EPSILON
 from leanbridge.tightness.results import Tightness
+lazy from leanbridge.tightness.fol import file as fol
 
 
 def is_fol(path: Path) -> bool:
@@ -38,7 +39,6 @@ def score_tightness(
     if is_fol(file):
         if pre or theorems:
             raise InputError(f"{file}: error: `--pre` and `--theorem` are for Lean files.")
-        from leanbridge.tightness.fol import file as fol
 
         return fol.tightness(
             file,

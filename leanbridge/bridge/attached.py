@@ -49,7 +49,7 @@ class Buffer(Source):
     """The text may not be on disk, so nothing is cached for it."""
 
     @staticmethod
-    def at(path: Path) -> "Buffer":
+    def at(path: Path) -> Buffer:
         return Buffer(path, path.absolute(), None, path)
 
     def fingerprint(self) -> None:

@@ -77,13 +77,11 @@ class Client(ABC):
         *,
         time_limit: float | None,
         cache_key: str | None = None,
-    ) -> Generator[str, None, None]:
+    ) -> Generator[str]:
         """The lines that `entry : List String → IO Unit`, from the last `elaborate`, prints."""
         return self.interpret(entry, arguments, Deadline(time_limit, "the job"))
 
-    def interpret(
-        self, entry: str, arguments: list[str], deadline: Deadline
-    ) -> Generator[str, None, None]:
+    def interpret(self, entry: str, arguments: list[str], deadline: Deadline) -> Generator[str]:
         """As `run`, in the interpreter alone. `deadline` does not cover starting Lean again."""
         channel = self._ready()
         deadline.attach(channel.pid)

@@ -19,7 +19,7 @@ def run_job(
     deadline: Deadline,
     compilation: Compilation | None,
     cache_key: str | None,
-) -> Generator[str, None, None]:
+) -> Generator[str]:
     """Interpret the job until it ends or `compilation` has a program to take it over."""
     results = 0
     program = None
@@ -36,7 +36,7 @@ def run_job(
                 try:
                     compilation.start()
                     program = compilation.finish(deadline) if compilation.has_ended else None
-                except (NativeUnavailable, ToolchainError):
+                except NativeUnavailable, ToolchainError:
                     compilation = None
                 compile_at = time.monotonic() + _POLL_SECONDS
     except StackOverflow as overflow:
@@ -45,7 +45,7 @@ def run_job(
             raise
         try:
             program = compilation.finish(deadline)
-        except (NativeUnavailable, ToolchainError):
+        except NativeUnavailable, ToolchainError:
             raise overflow from None
     finally:
         if not process.has_replied:
@@ -58,7 +58,7 @@ def run_job(
 
 def run_program(
     program: Program, arguments: list[str], deadline: Deadline, cache_key: str | None, skip: int = 0
-) -> Generator[str, None, None]:
+) -> Generator[str]:
     """Jobs are deterministic, so the first `skip` results are those that were already given."""
     if cache_key is not None:
         program.remember(cache_key)

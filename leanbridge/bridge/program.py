@@ -43,13 +43,13 @@ class Program:
     path: Path
     is_optimised: bool = True
 
-    def run(self, arguments: list[str], *, time_limit: float | None) -> Generator[str, None, None]:
+    def run(self, arguments: list[str], *, time_limit: float | None) -> Generator[str]:
         """The lines that the job prints, as they come. Dropping the iterator stops the job."""
         return self.lines(arguments, Deadline(time_limit, "the job"))
 
     def lines(
         self, arguments: list[str], deadline: Deadline, stack_kb: int | None = None
-    ) -> Generator[str, None, None]:
+    ) -> Generator[str]:
         if not is_intact(self.path):
             raise ToolchainError(f"{self.path} was changed or removed. Run the command again.")
         with ExitStack() as owned:

@@ -2,13 +2,11 @@
 
 import time
 from threading import Event
-from typing import TYPE_CHECKING
+
+lazy import psutil
 
 from leanbridge.errors import JobStalled, MemoryExhausted
 from leanbridge.toolchain.processes import Deadline
-
-if TYPE_CHECKING:
-    import psutil
 
 STALL_SECONDS = 2.0
 """Of CPU time, so that a busy machine is not taken for a loop."""
@@ -44,8 +42,6 @@ class Watch(Deadline):
         return _POLL_SECONDS
 
     def _look(self, silence: float) -> None:
-        import psutil
-
         try:
             self._process = self._process or psutil.Process(self._pid)
             cpu, resident = sum(self._process.cpu_times()[:2]), self._process.memory_info().rss

@@ -19,6 +19,7 @@ from leanbridge.toolchain.cache import scratch_directory
 from leanbridge.toolchain.discovery import find_toolchain, require_toolchain
 from leanbridge.toolchain.processes import Deadline
 from leanbridge.toolchain.sources import RUNTIME
+lazy from leanbridge.toolchain.build import build
 
 
 class Worker(Client):
@@ -75,7 +76,7 @@ class Worker(Client):
         time_limit: float | None,
         native: bool | None = None,
         cache_key: str | None = None,
-    ) -> Generator[str, None, None]:
+    ) -> Generator[str]:
         """Unless `native` decides, the job starts interpreted and goes native if it lasts.
 
         It stops when the iterator is dropped or the worker is asked for something else.
@@ -170,7 +171,5 @@ class Worker(Client):
 def _built_artifacts(source: Source) -> Artifacts:
     artifacts = Artifacts.of(require_toolchain(source.real_path.parent))
     if not artifacts.are_built():
-        from leanbridge.toolchain.build import build
-
         build(artifacts)
     return artifacts

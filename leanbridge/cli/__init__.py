@@ -11,6 +11,7 @@ import click
 
 from leanbridge.cli import editor, projects, relations, scores, theorems, tightening
 from leanbridge.cli.group import INTERRUPTED, leanbridge
+lazy from leanbridge.cli.output import report_error
 
 __all__ = ["editor", "main", "projects", "relations", "scores", "theorems", "tightening"]
 
@@ -34,9 +35,7 @@ def _status() -> int:
     except click.ClickException as error:
         error.show()
         return 2
-    except (KeyboardInterrupt, click.Abort):
+    except KeyboardInterrupt, click.Abort:
         return INTERRUPTED
     except Exception as error:
-        from leanbridge.cli.output import report_error
-
         return report_error(error)

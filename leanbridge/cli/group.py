@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from leanbridge import __version__
-
-if TYPE_CHECKING:
-    from leanbridge.api.file import LeanFile
+lazy from leanbridge.api.file import LeanFile
+lazy from leanbridge.cli.progress import progress_display
 
 FINDING, CANNOT_BE_DONE, INTERRUPTED = 1, 2, 130
 
@@ -22,10 +20,7 @@ def leanbridge() -> None:
 
 
 @contextmanager
-def opened(path: Path, seconds: float) -> Iterator["LeanFile"]:
-    from leanbridge.api.file import LeanFile
-    from leanbridge.cli.progress import progress_display
-
+def opened(path: Path, seconds: float) -> Iterator[LeanFile]:
     with (
         progress_display() as progress,
         LeanFile(path, time_limit=seconds, progress=progress) as file,

@@ -2,23 +2,24 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+lazy from dataclasses import replace
 
 import click
 
 from leanbridge.limits import DEFAULT_FUEL, DEFAULT_SECONDS, DEFAULT_TEST_FUEL, DEFAULT_TEST_SIZE
+lazy from leanbridge.derive.options import PlanOptions
 
-if TYPE_CHECKING:
-    from leanbridge.derive.options import PlanOptions
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+type Command = Callable[..., Any]
 
 FILE = click.Path(path_type=Path)
 NATURAL, POSITIVE = click.IntRange(min=0), click.IntRange(min=1)
 SECONDS = click.FloatRange(min=0, min_open=True)
 
 
-def _all(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def _all(
+    *decorators: Callable[[Command], Command],
+) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -204,12 +205,8 @@ fuel = click.option(
 )
 
 
-def plan_options(common: dict[str, Any], recorded: "PlanOptions | None" = None) -> "PlanOptions":
+def plan_options(common: dict[str, Any], recorded: PlanOptions | None = None) -> PlanOptions:
     """The user's choices, laid over the `recorded` ones."""
-    from dataclasses import replace
-
-    from leanbridge.derive.options import PlanOptions
-
     before = recorded or PlanOptions()
     return replace(
         before,

@@ -4,18 +4,17 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+lazy from rich import progress
+lazy from rich.console import Console
 
 from leanbridge.bridge.session import Progress
-
-if TYPE_CHECKING:
-    from rich import progress
 
 DELAY_SECONDS = 1.0
 REFRESH_SECONDS = 0.1
 
 _terminal = threading.Lock()
-_shown: "list[progress.Progress]" = []
+_shown: list[progress.Progress] = []
 
 
 @contextmanager
@@ -44,8 +43,6 @@ def progress_display() -> Iterator[Progress | None]:
     def show() -> None:
         if finished.wait(DELAY_SECONDS):
             return
-        from rich import progress
-        from rich.console import Console
 
         columns = [
             progress.SpinnerColumn(),

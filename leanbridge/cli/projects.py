@@ -2,10 +2,16 @@
 
 import os
 from pathlib import Path
+lazy from difflib import unified_diff
 
 import click
 
 from leanbridge.cli.group import FINDING, leanbridge
+lazy from leanbridge.cli.configured import nearest, values
+lazy from leanbridge.project import setup
+lazy from leanbridge.project.configuration import NAME
+lazy from leanbridge.project.doctor import examine
+lazy from leanbridge.project.survey import Survey
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -21,11 +27,6 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
 def init(folder: Path, url: str | None, dry_run: bool) -> None:
     """Set a Lake project up for the editor commands, the build hook and `lake test`."""
-    from difflib import unified_diff
-
-    from leanbridge.project import setup
-    from leanbridge.project.survey import Survey
-
     survey = Survey.of(folder)
     changes = setup.plan(survey, url)
     copy = survey.root / setup.COPY
@@ -47,9 +48,6 @@ def init(folder: Path, url: str | None, dry_run: bool) -> None:
 @click.argument("folder", type=_FOLDER, default=".")
 def doctor(folder: Path) -> int:
     """Check the set-up, and say how to mend it."""
-    from leanbridge.cli.configured import nearest, values
-    from leanbridge.project.configuration import NAME
-    from leanbridge.project.doctor import examine
 
     def read_configuration() -> str:
         if (found := nearest(folder)) is None:

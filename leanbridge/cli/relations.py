@@ -9,6 +9,9 @@ from leanbridge.cli.group import CANNOT_BE_DONE, FINDING, leanbridge, opened
 from leanbridge.cli.options import FILE, NATURAL, common, fuel, plan_options, producing
 from leanbridge.cli.watching import watchable
 from leanbridge.limits import DEFAULT_COUNT, DEFAULT_SIZE
+lazy from leanbridge.cli import output
+lazy from leanbridge.cli.configured import chosen_files, options_for
+lazy from leanbridge.errors import LeanBridgeError
 
 
 @leanbridge.command()
@@ -32,10 +35,6 @@ from leanbridge.limits import DEFAULT_COUNT, DEFAULT_SIZE
 @watchable
 def derive(files: tuple[Path, ...], check: bool, explain: bool, reset: bool, **options: Any) -> int:
     """Write FILE's derived module: Foo.lean gives Foo/Derived.lean."""
-    from leanbridge.cli import output
-    from leanbridge.cli.configured import chosen_files, options_for
-    from leanbridge.errors import LeanBridgeError
-
     output.prepare(options)
     results, status = [], 0
     for path in chosen_files(files):
@@ -84,8 +83,6 @@ def sample(
     **options: Any,
 ) -> None:
     """Print random values that satisfy a spec."""
-    from leanbridge.cli import output
-
     output.prepare(options)
     with opened(file, options["time"]) as lean:
         result = lean.sample(
@@ -121,8 +118,6 @@ def enumerate_values(
     **options: Any,
 ) -> None:
     """Print the values that satisfy a spec, from small to large."""
-    from leanbridge.cli import output
-
     output.prepare(options)
     with opened(file, options["time"]) as lean:
         result = lean.enumerate(
@@ -138,8 +133,6 @@ def enumerate_values(
 @common
 def check(file: Path, props: tuple[str, ...], fuel: int, **options: Any) -> int:
     """Decide closed propositions. Exits with 1 unless all of them hold."""
-    from leanbridge.cli import output
-
     output.prepare(options)
     with opened(file, options["time"]) as lean:
         results = lean.check(props, fuel=fuel, options=plan_options(options))

@@ -1,7 +1,7 @@
 """The command about specifications: `tightness`, also known as `analyze` and `compare`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -18,9 +18,13 @@ from leanbridge.cli.options import (
 )
 from leanbridge.cli.watching import watchable
 from leanbridge.limits import DEFAULT_EPSILON
-
-if TYPE_CHECKING:
-    from leanbridge.tightness.results import Tightness
+lazy from leanbridge.api.jobs import Job
+lazy from leanbridge.cli import output
+lazy from leanbridge.cli.configured import options_for
+lazy from leanbridge.cli.many import Files
+lazy from leanbridge.errors import InputError
+lazy from leanbridge.reports import plots, scores
+lazy from leanbridge.tightness.results import Tightness
 
 _SHARE = click.FloatRange(0, 1)
 
@@ -63,11 +67,6 @@ _SHARE = click.FloatRange(0, 1)
 @watchable
 def tightness(**options: Any) -> int:
     """Score how much a Lean or .fol specification says, and show what it leaves open."""
-    from leanbridge.api.jobs import Job
-    from leanbridge.cli import output
-    from leanbridge.cli.configured import options_for
-    from leanbridge.cli.many import Files
-    from leanbridge.errors import InputError
 
     def job(path: Path, own: dict[str, Any]) -> Job:
         names = ("targets", "pre", "theorems", "bound", "epsilon", "full", "implementations")
@@ -81,7 +80,6 @@ def tightness(**options: Any) -> int:
     files = Files(options, (".lean", ".fol"))
     reports: list[Tightness] = list(files.results(job))
     shortfalls = [s for each in reports for s in _shortfalls(each, options_for(each.path)["least"])]
-    from leanbridge.reports import plots, scores
 
     targets = [target for report in reports for target in report.targets]
     if reports:
@@ -106,7 +104,7 @@ def tightness(**options: Any) -> int:
     )
 
 
-def _shortfalls(report: "Tightness", least: float | None) -> list[str]:
+def _shortfalls(report: Tightness, least: float | None) -> list[str]:
     return [
         f"The score of {target.name} is "
         f"{'not known to reach' if target.tightness is None or target.is_lower_bound else 'below'} "

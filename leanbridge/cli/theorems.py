@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import click
 
@@ -25,10 +25,14 @@ from leanbridge.limits import (
     DEFAULT_TEST_SECONDS,
     DEFAULT_TESTS,
 )
-
-if TYPE_CHECKING:
-    from leanbridge.api.jobs import Job
-    from leanbridge.testing.results import TheoremResult
+lazy from leanbridge.api.file import fresh_seed
+lazy from leanbridge.api.jobs import Job
+lazy from leanbridge.cli import output, progress
+lazy from leanbridge.cli.many import Files
+lazy from leanbridge.errors import UnknownTheorem
+lazy from leanbridge.reports import hunts as hunt_report
+lazy from leanbridge.reports import theorems as report
+lazy from leanbridge.testing.results import TheoremResult
 
 FORMAT = 1
 """Of the JSON reports."""
@@ -37,8 +41,7 @@ FORMAT = 1
 def _job(
     command: Literal["test", "hunt"], path: Path, own: dict[str, Any], seed: int,
     arguments: dict[str, Any], time_limit: float,
-) -> "Job":  # fmt: skip
-    from leanbridge.api.jobs import Job
+) -> Job:  # fmt: skip
 
     arguments |= {name: own[name] for name in ("theorems", "count", "size", "fuel")}
     arguments["options"] = plan_options(own)
@@ -69,27 +72,21 @@ def _job(
 @watchable
 def test(refutations: bool, junit: Path | None, **options: Any) -> int:
     """Look for counterexamples to the theorems of files and folders."""
-    from leanbridge.api.file import fresh_seed
-    from leanbridge.cli import output, progress
-    from leanbridge.cli.many import Files
-    from leanbridge.errors import UnknownTheorem
-    from leanbridge.reports import theorems as report
-
     output.prepare(options, "junit")
     output.prepare({"out": junit, "format": "junit"})
     seed = fresh_seed() if options["seed"] is None else options["seed"]
     is_live = options["format"] == "text" and options["out"] is None
     files, results, shown = Files(options), list["TheoremResult"](), set[tuple[Path, str]]()
 
-    def job(path: Path, own: dict[str, Any]) -> "Job":
+    def job(path: Path, own: dict[str, Any]) -> Job:
         arguments = {"seconds": own["time"], "use_saved": own["seed"] is None}
         arguments["missing_ok"] = len(files.paths) > 1
         return _job("test", path, own, seed, arguments, DEFAULT_SECONDS)
 
-    def text_of(result: "TheoremResult") -> str:
+    def text_of(result: TheoremResult) -> str:
         return output.as_text(report.lines(result, refutations=refutations))
 
-    def show(result: "TheoremResult") -> None:
+    def show(result: TheoremResult) -> None:
         if is_live and (result.path, result.name) not in shown:
             shown.add((result.path, result.name))
             with progress.paused():
@@ -150,12 +147,8 @@ def test(refutations: bool, junit: Path | None, **options: Any) -> int:
 @watchable
 def hunt(decimal_comma: bool, **options: Any) -> int:
     """Measure which theorems catch which faulty versions of a function, and how soon."""
-    from leanbridge.api.file import fresh_seed
-    from leanbridge.cli import output
-    from leanbridge.cli.many import Files
-    from leanbridge.reports import hunts as report
 
-    def job(path: Path, own: dict[str, Any]) -> "Job":
+    def job(path: Path, own: dict[str, Any]) -> Job:
         names = ("targets", "variants", "mutate", "mutants", "runs")
         return _job("hunt", path, own, seed, {name: own[name] for name in names}, own["time"])
 
@@ -165,7 +158,9 @@ def hunt(decimal_comma: bool, **options: Any) -> int:
     hunts = list(files.results(job))
     if hunts:
         texts = {
-            "text": lambda: output.as_text(line for each in hunts for line in report.lines(each)),
+            "text": lambda: output.as_text(
+                line for each in hunts for line in hunt_report.lines(each)
+            ),
             "json": lambda: output.as_json(
                 {
                     "format": FORMAT,
@@ -176,8 +171,8 @@ def hunt(decimal_comma: bool, **options: Any) -> int:
                     ],
                 }
             ),
-            "csv": lambda: report.spreadsheet(hunts, decimal_comma=decimal_comma),
-            "html": lambda: report.page(hunts),
+            "csv": lambda: hunt_report.spreadsheet(hunts, decimal_comma=decimal_comma),
+            "html": lambda: hunt_report.page(hunts),
         }
         output.write(texts[options["format"]](), options["out"])
         if options["seed"] is None and options["format"] == "text" and not files.unchanged:

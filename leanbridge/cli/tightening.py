@@ -25,6 +25,16 @@ from leanbridge.limits import (
     DEFAULT_TERM_SIZE,
     DEFAULT_TOKENS,
 )
+lazy from leanbridge.cli import output, progress
+lazy from leanbridge.cli.configured import options_for
+lazy from leanbridge.errors import InputError
+lazy from leanbridge.experiment import report as experiment_report
+lazy from leanbridge.experiment import runner
+lazy from leanbridge.experiment.plan import read_plan
+lazy from leanbridge.repair import report
+lazy from leanbridge.repair.model import Model
+lazy from leanbridge.repair.results import Attempt
+lazy from leanbridge.reports import laws
 
 FORMAT = 1
 """Of the JSON reports."""
@@ -49,9 +59,6 @@ _write = click.option("--write", is_flag=True, help="Add the theorems to the end
 @common
 def discover(file: Path, **options: Any) -> None:
     """Find laws that FILE's functions obey, and its theorems do not yet state."""
-    from leanbridge.cli import output
-    from leanbridge.cli.configured import options_for
-
     output.prepare(options)
     own = options_for(file)
     names = ("targets", "pre", "observations", "size", "bound", "short", "write", "jobs")
@@ -59,7 +66,6 @@ def discover(file: Path, **options: Any) -> None:
         found = lean.discover(
             **{name: own[name] for name in names}, seed=own["seed"] or 0, options=plan_options(own)
         )
-    from leanbridge.reports import laws
 
     output.deliver({"format": FORMAT} | asdict(found), laws.lines(found), options)
     if found.is_written:
@@ -96,12 +102,6 @@ def discover(file: Path, **options: Any) -> None:
 @common
 def repair(file: Path, **options: Any) -> int:
     """Ask a language model for tighter theorems, and keep those that check out."""
-    from leanbridge.cli import output, progress
-    from leanbridge.cli.configured import options_for
-    from leanbridge.errors import InputError
-    from leanbridge.repair import report
-    from leanbridge.repair.model import Model
-    from leanbridge.repair.results import Attempt
 
     def show(attempt: Attempt) -> None:
         with progress.paused():
@@ -137,13 +137,9 @@ def repair(file: Path, **options: Any) -> int:
 @click.option("--force", is_flag=True, help="Do the runs that are in FOLDER again.")
 def experiment(configuration: Path, out: Path, force: bool) -> None:
     """Compare retrying, feedback and `discover` on tasks with hidden faults."""
-    from leanbridge.cli import output
-    from leanbridge.experiment import report, runner
-    from leanbridge.experiment.plan import read_plan
-
     plan = read_plan(configuration)
     runs = runner.run_all(plan, out, force=force, note=output.note)
-    summary = report.summarise(plan, runs)
+    summary = experiment_report.summarise(plan, runs)
     output.write(output.as_json({"format": FORMAT} | asdict(summary)), out / "report.json")
-    output.write(report.plot(summary), out / "report.svg")
-    output.write(output.as_text(report.lines(summary)), None)
+    output.write(experiment_report.plot(summary), out / "report.svg")
+    output.write(output.as_text(experiment_report.lines(summary)), None)

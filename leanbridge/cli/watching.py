@@ -6,6 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import click
+lazy from watchfiles import watch
+
+lazy from leanbridge.api.folders import lean_files
+lazy from leanbridge.bridge import spare
+lazy from leanbridge.bridge.project import find_project_root
+lazy from leanbridge.cli import output
+lazy from leanbridge.cli.configured import chosen_files, forget
+lazy from leanbridge.errors import LeanBridgeError
+lazy from leanbridge.relations.generated import is_generated
 
 _SUFFIXES = (".lean", ".fol", ".model", ".yaml")
 _QUIET_MILLISECONDS = 20
@@ -15,8 +24,6 @@ def watchable(command: Callable[..., int]) -> Callable[..., int]:
     @click.option("--watch", is_flag=True, help="Run again after each edit, until Ctrl-C.")
     @wraps(command)
     def run(watch: bool, **options: Any) -> int:
-        from leanbridge.bridge import spare
-
         with spare.keeping():
             return _repeat(command, options) if watch else command(**options)
 
@@ -25,9 +32,6 @@ def watchable(command: Callable[..., int]) -> Callable[..., int]:
 
 def _folders(paths: Iterable[Path]) -> set[Path]:
     """Not all that lies below, which for `.lake` or a home folder is far too much."""
-    from leanbridge.api.folders import lean_files
-    from leanbridge.bridge.project import find_project_root
-
     real = [path.resolve() for path in paths]
     roots = set(filter(None, (find_project_root(path / "_") for path in real)))
     return roots | {
@@ -36,13 +40,6 @@ def _folders(paths: Iterable[Path]) -> set[Path]:
 
 
 def _repeat(command: Callable[..., int], options: dict[str, Any]) -> int:
-    from watchfiles import watch
-
-    from leanbridge.cli import output
-    from leanbridge.cli.configured import chosen_files, forget
-    from leanbridge.errors import LeanBridgeError
-    from leanbridge.relations.generated import is_generated
-
     folders = _folders([*chosen_files(options["files"]), *options.get("implementations", ())])
     edits = watch(
         *folders,

@@ -61,7 +61,7 @@ class Group:
 
 
 class Backends:
-    def __init__(self, planner: "Planner") -> None:
+    def __init__(self, planner: Planner) -> None:
         self._planner = planner
         self._groups: dict[Mode, Group] = {}
 

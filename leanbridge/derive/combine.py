@@ -118,7 +118,7 @@ class Combiner:
             for rule, atoms, proofs in partial:
                 for case in relation.rules_at(atoms[index].args):
                     unifier = Unifier(rigid=statics)
-                    if any(map(clash, case.conclusion, atoms[index].args)):
+                    if any(map(clash, case.conclusion, atoms[index].args, strict=False)):
                         continue
                     if unifier.unify_all(case.conclusion, atoms[index].args):
                         by = unifier.substitution

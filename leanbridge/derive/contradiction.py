@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
+lazy import z3
+
 from leanbridge.derive.linear import Constraint, constraint
 from leanbridge.ir.model import Extract, Premise
 from leanbridge.ir.terms import Term
@@ -64,8 +66,6 @@ def _without_easy(constraints: list[Constraint], extract: Extract) -> list[Const
 
 
 def _unsatisfiable(constraints: Iterable[Constraint], extract: Extract) -> bool:
-    import z3
-
     solver = z3.SolverFor("QF_LIA")
     solver.set("rlimit", SOLVER_STEPS)
     unknowns: dict[Term, z3.ArithRef] = {}

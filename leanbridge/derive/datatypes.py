@@ -34,7 +34,7 @@ class DataTypes:
         return [v.type for rule in self._extract.types[id].shape.rules for v in _fields(rule)]
 
     @cached_property
-    def _graph(self) -> "nx.DiGraph[int]":
+    def _graph(self) -> nx.DiGraph[int]:
         graph: nx.DiGraph[int] = nx.DiGraph()
         graph.add_nodes_from(self._extract.types)
         for id in self._extract.types:

@@ -20,7 +20,7 @@ class Linear:
     terms: tuple[tuple[Term, int], ...] = ()
     constant: int = 0
 
-    def __add__(self, other: "Linear") -> "Linear":
+    def __add__(self, other: Linear) -> Linear:
         sums = dict(self.terms)
         for term, coefficient in other.terms:
             sums[term] = sums.get(term, 0) + coefficient
@@ -28,20 +28,20 @@ class Linear:
             tuple(item for item in sums.items() if item[1]), self.constant + other.constant
         )
 
-    def __mul__(self, factor: int) -> "Linear":
+    def __mul__(self, factor: int) -> Linear:
         terms = tuple((term, coefficient * factor) for term, coefficient in self.terms if factor)
         return Linear(terms, self.constant * factor)
 
-    def __sub__(self, other: "Linear") -> "Linear":
+    def __sub__(self, other: Linear) -> Linear:
         return self + other * -1
 
     def coefficient(self, unknown: Term) -> int:
         return dict(self.terms).get(unknown, 0)
 
-    def without(self, unknown: Term) -> "Linear":
+    def without(self, unknown: Term) -> Linear:
         return Linear(tuple(item for item in self.terms if item[0] != unknown), self.constant)
 
-    def renamed(self, names: Mapping[Term, Term]) -> "Linear":
+    def renamed(self, names: Mapping[Term, Term]) -> Linear:
         total = Linear(constant=self.constant)
         for unknown, coefficient in self.terms:
             while unknown in names:

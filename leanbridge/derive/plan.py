@@ -139,7 +139,7 @@ class Refill:
 class GiveUp:
     """A rule that cannot be handled, in a checker that may then never answer "fails"."""
 
-    reason: "Underivable"
+    reason: Underivable
 
 
 Step = (

@@ -63,7 +63,7 @@ class Planner:
         self.random_differs = False
         """Some choice has turned up that only a generator has."""
 
-    def for_generators(self) -> "Planner":
+    def for_generators(self) -> Planner:
         other = copy(self)
         other._plans, other._failures, other._active = {}, {}, []
         other.backends = Backends(other)

@@ -47,7 +47,7 @@ def must_end(
     fitting = [
         next_rule
         for next_rule in callee.rules
-        if not any(map(clash, call.atom.args, next_rule.rule.conclusion))
+        if not any(map(clash, call.atom.args, next_rule.rule.conclusion, strict=False))
     ]
     return shrinks(plan, rule, call, principals) or (
         keeps_size(plan, rule, call, principals)

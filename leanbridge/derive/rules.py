@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 UNIFICATION_COST = 3.0
 
 
-def plan_mode(planner: "Planner", mode: Mode) -> Plan:
+def plan_mode(planner: Planner, mode: Mode) -> Plan:
     relation = planner.extract.relations[mode.relation]
     if relation.problem:
         # A connective is part of a rule, which its caller will name.
@@ -46,7 +46,7 @@ def plan_mode(planner: "Planner", mode: Mode) -> Plan:
 
 
 class _ModePlanner:
-    def __init__(self, planner: "Planner", mode: Mode, relation: Relation) -> None:
+    def __init__(self, planner: Planner, mode: Mode, relation: Relation) -> None:
         self.planner = planner
         self.extract = planner.extract
         self.mode = mode

@@ -18,7 +18,7 @@ class Shapes:
         self._driven: dict[Mode, bool] = {}
 
     @cached_property
-    def _graph(self) -> "nx.DiGraph[int]":
+    def _graph(self) -> nx.DiGraph[int]:
         graph: nx.DiGraph[int] = nx.DiGraph()
         for id, relation in self._extract.relations.items():
             graph.add_node(id)

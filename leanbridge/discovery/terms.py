@@ -46,14 +46,14 @@ class Symbol:
             return 0
         return 1 if self.meaning or self.name == "sq" else 2
 
-    def __call__(self, *args: "Term") -> "Term":
+    def __call__(self, *args: Term) -> Term:
         return Term(self, args)
 
 
 class Term:
     __slots__ = ("_hash", "args", "calls", "clutter", "size", "symbol", "variables")
 
-    def __init__(self, symbol: Symbol, args: tuple["Term", ...]) -> None:
+    def __init__(self, symbol: Symbol, args: tuple[Term, ...]) -> None:
         self.symbol, self.args = symbol, args
         self.size: int = 1 + sum(arg.size for arg in args)
         self.calls: int = (symbol.role == "target") + sum(arg.calls for arg in args)
@@ -75,16 +75,16 @@ class Term:
     def kind(self) -> Kind:
         return self.symbol.output
 
-    def parts(self) -> Iterator["Term"]:
+    def parts(self) -> Iterator[Term]:
         """Itself first."""
         yield self
         for arg in self.args:
             yield from arg.parts()
 
-    def filled(self, values: Mapping[Symbol, "Term"]) -> "Term":
+    def filled(self, values: Mapping[Symbol, Term]) -> Term:
         return values.get(self.symbol) or self.symbol(*(arg.filled(values) for arg in self.args))
 
-    def matches(self, term: "Term", values: dict[Symbol, "Term"]) -> bool:
+    def matches(self, term: Term, values: dict[Symbol, Term]) -> bool:
         """Whether `term` is an instance of this one; `values` then says how."""
         if self.symbol.role == "variable":
             return self.kind == term.kind and values.setdefault(self.symbol, term) == term

@@ -16,7 +16,7 @@ _MARKER = "Ϟ0Ϟ"
 class LeanType:
     text: str
     head: str
-    args: tuple["LeanType", ...] = ()
+    args: tuple[LeanType, ...] = ()
     is_users: bool = False
 
     @property
@@ -28,7 +28,7 @@ class LeanType:
         return not (self.args or self.is_users)
 
     @property
-    def element(self) -> "LeanType | None":
+    def element(self) -> LeanType | None:
         return self.args[0] if self.head in ("List", "Array", "Option") else None
 
 

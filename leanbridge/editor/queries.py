@@ -13,6 +13,13 @@ from leanbridge.limits import (
     MAX_SEED,
     MAX_SIZE,
 )
+lazy from leanbridge.relations import running
+lazy from leanbridge.reports.scores import lines
+lazy from leanbridge.reports.theorems import details, headline
+lazy from leanbridge.testing.campaign import Campaign, Settings
+lazy from leanbridge.testing.runner import Conditions
+lazy from leanbridge.tightness.lean import file as lean
+lazy from leanbridge.tightness.lean.scoring import Depth
 
 SAMPLES, TESTS = 10, 1000
 _SEVERITIES = {"passed": "info", "vacuous": "warning"}
@@ -27,8 +34,6 @@ def _size(task: Task, default: int) -> int:
 
 
 def sample(task: Task) -> Outcome:
-    from leanbridge.relations import running
-
     samples = running.sample(
         task.session,
         task.fields["spec"],
@@ -43,10 +48,6 @@ def sample(task: Task) -> Outcome:
 
 
 def test(task: Task) -> Outcome:
-    from leanbridge.reports.theorems import details, headline
-    from leanbridge.testing.campaign import Campaign, Settings
-    from leanbridge.testing.runner import Conditions
-
     fuel = task.option("fuel") or DEFAULT_TEST_FUEL
     settings = Settings(
         Conditions(_seed(task), _size(task, DEFAULT_TEST_SIZE), fuel),
@@ -65,10 +66,6 @@ def test(task: Task) -> Outcome:
 
 
 def tightness(task: Task) -> Outcome:
-    from leanbridge.reports.scores import lines
-    from leanbridge.tightness.lean import file as lean
-    from leanbridge.tightness.lean.scoring import Depth
-
     fields, bound = task.fields, min(task.option("bound", 0), MAX_BOUND) or None
     depth = Depth(DEFAULT_EPSILON, fields["full"])
     question = lean.Question(fields["pre"], (), bound, depth, _seed(task), task.plan_options)

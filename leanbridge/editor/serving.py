@@ -9,6 +9,8 @@ from leanbridge.bridge.runtime_place import VERSION_REMEDY
 from leanbridge.bridge.session import Session
 from leanbridge.editor.task import Outcome, Remark, Task
 from leanbridge.errors import InputError, for_the_user
+lazy from leanbridge.editor import queries
+lazy from leanbridge.editor.deriving import derive
 
 
 def serve() -> None:
@@ -30,10 +32,7 @@ def _outcome(task: Task) -> Outcome:
             f"the tool has version {__version__}. {VERSION_REMEDY}"
         )
     if task.fields["task"] == "derive":
-        from leanbridge.editor.deriving import derive
-
         return derive(task)
-    from leanbridge.editor import queries
 
     tasks = {"sample": queries.sample, "test": queries.test, "tightness": queries.tightness}
     return tasks[task.fields["task"]](task)

@@ -20,7 +20,7 @@ class Leaf:
 @dataclass(frozen=True)
 class Switch:
     subject: Code
-    cases: tuple[tuple[Term, "Branches"], ...]
+    cases: tuple[tuple[Term, Branches], ...]
 
 
 Branches = tuple[Leaf | Switch, ...]

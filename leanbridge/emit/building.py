@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Underivable
@@ -13,8 +13,6 @@ from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InternalError
 from leanbridge.ir.decode import decode
 from leanbridge.ir.model import Extract
-
-T = TypeVar("T")
 
 MAX_ROUNDS = 12
 RECURSION_LIMIT = 20_000
@@ -66,7 +64,7 @@ class Refusals:
         return bool(faults)
 
 
-def build(
+def build[T](
     reply: dict[str, Any],
     options: PlanOptions,
     attempt: Callable[[Emitter], tuple[T, Listing, list[Diagnostic]]],

@@ -22,7 +22,7 @@ def listed(items: list[Code]) -> Code:
     return cat("[", join(", ", items), "]")
 
 
-def is_replayed(emitter: "Emitter", premise: Premise) -> bool:
+def is_replayed(emitter: Emitter, premise: Premise) -> bool:
     """Whether the premise's proof comes from a derivation of its own, not from deciding it."""
     return not emitter.planner.can_decide(premise) and emitter.planner.clauses.can_call(premise)
 
@@ -30,7 +30,7 @@ def is_replayed(emitter: "Emitter", premise: Premise) -> bool:
 class Program:
     """A relation and all that it calls. The relation itself is number 0."""
 
-    def __init__(self, emitter: "Emitter", unit: Unit, root: int) -> None:
+    def __init__(self, emitter: Emitter, unit: Unit, root: int) -> None:
         self.emitter = emitter
         self.unit = unit
         self.relations = [root]
@@ -193,7 +193,7 @@ class _Clause:
         return []
 
 
-def program(emitter: "Emitter", unit: Unit, root: int) -> None:
+def program(emitter: Emitter, unit: Unit, root: int) -> None:
     relation = emitter.extract.relations[root]
     unit.subject, unit.position = relation.label, relation.position
     unit.doc = comment_text(

@@ -20,7 +20,7 @@ def class_name(cls: str) -> str:
     return cls if cls in (EQUALITY, HASH, REPR) else f"LeanBridge.{cls}"
 
 
-def declare(emitter: "Emitter", unit: Unit, id: int, brackets: str = "()") -> DataType:
+def declare(emitter: Emitter, unit: Unit, id: int, brackets: str = "()") -> DataType:
     data = emitter.extract.types[id]
     unit.subject, unit.position = data.shape.label, data.shape.position
     unit.parameters = data.shape.variables
@@ -28,13 +28,13 @@ def declare(emitter: "Emitter", unit: Unit, id: int, brackets: str = "()") -> Da
     return data
 
 
-def helper(emitter: "Emitter", unit: Unit, kind: str, type: Type) -> Code:
+def helper(emitter: Emitter, unit: Unit, kind: str, type: Type) -> Code:
     """The function of this kind for `type`, applied to the type's arguments."""
     name = emitter.use(unit, (kind, type.id), type.args)
     return apply(name, *explicit(emitter.types[type].shape.args, type.args))
 
 
-def instance(emitter: "Emitter", unit: Unit, cls: str, id: int) -> None:
+def instance(emitter: Emitter, unit: Unit, cls: str, id: int) -> None:
     data, type = declare(emitter, unit, id, "{}"), emitter.types.whole(id)
     unit.keyword, unit.name = "instance", ""
     unit.result = apply(class_name(cls), type.code)
@@ -56,7 +56,7 @@ def instance(emitter: "Emitter", unit: Unit, cls: str, id: int) -> None:
         unit.body = apply(".of", call, *recursive) if cls == ARBITRARY else apply(".ofRules", call)
 
 
-def bridge(emitter: "Emitter", unit: Unit, cls: str, id: int) -> None:
+def bridge(emitter: Emitter, unit: Unit, cls: str, id: int) -> None:
     """Instance search does not look behind a type that a `def` names."""
     declare(emitter, unit, id, "{}")
     (target,) = emitter.types.fields(id)
@@ -66,7 +66,7 @@ def bridge(emitter: "Emitter", unit: Unit, cls: str, id: int) -> None:
     unit.body = apply("inferInstanceAs", apply(class_name(cls), target.code))
 
 
-def assumption(emitter: "Emitter", cls: str, type: Type) -> Code:
+def assumption(emitter: Emitter, cls: str, type: Type) -> Code:
     """The instance for a type variable; for a family such as `β a`, at every index."""
     shape = emitter.types[type].shape
     indices = {
@@ -122,12 +122,12 @@ def constructor_pattern(layout: Layout, fields: list[tuple[Field, Var | None]]) 
     return apply(cat("@", layout.name), *[Code("_")] * layout.parameters, *parts)
 
 
-def _is_being_defined(emitter: "Emitter", cls: str, id: int, type: Type) -> bool:
+def _is_being_defined(emitter: Emitter, cls: str, id: int, type: Type) -> bool:
     return type.id in emitter.types.group(id) and not emitter.types.has(cls, type.id)
 
 
 def _local_instances(
-    emitter: "Emitter", unit: Unit, cls: str, kind: str, id: int, type: Type
+    emitter: Emitter, unit: Unit, cls: str, kind: str, id: int, type: Type
 ) -> list[Code]:
     """A container's instance needs that of its elements, which is being defined with `id`'s."""
     if _is_being_defined(emitter, cls, id, type):
@@ -148,7 +148,7 @@ def constructor_label(layout: Layout) -> str:
 
 
 def _fold(
-    emitter: "Emitter", unit: Unit, id: int, cls: str, kind: str,
+    emitter: Emitter, unit: Unit, id: int, cls: str, kind: str,
     combine: Callable[[int, Layout, list[tuple[Field, Code | None]]], Code],
 ) -> None:  # fmt: skip
     """A function that takes a value apart and combines what `cls` gives for each field."""
@@ -193,7 +193,7 @@ def _fold(
     )
 
 
-def view(emitter: "Emitter", unit: Unit, id: int) -> None:
+def view(emitter: Emitter, unit: Unit, id: int) -> None:
     is_record = emitter.extract.types[id].is_record
 
     def combine(_: int, layout: Layout, parts: list[tuple[Field, Code | None]]) -> Code:
@@ -214,7 +214,7 @@ def view(emitter: "Emitter", unit: Unit, id: int) -> None:
     unit.result = Code("LeanBridge.Value")
 
 
-def digest(emitter: "Emitter", unit: Unit, id: int) -> None:
+def digest(emitter: Emitter, unit: Unit, id: int) -> None:
     def combine(index: int, _: Layout, parts: list[tuple[Field, Code | None]]) -> Code:
         total = Code(str(index))
         for code in filter(None, (code for _, code in parts)):
@@ -225,7 +225,7 @@ def digest(emitter: "Emitter", unit: Unit, id: int) -> None:
     unit.result = Code("UInt64")
 
 
-def reader(emitter: "Emitter", unit: Unit, id: int) -> None:
+def reader(emitter: Emitter, unit: Unit, id: int) -> None:
     """The inverse of `view`. Proofs are made afresh by deciding them."""
     data, value = declare(emitter, unit, id), Code.variable(fresh_name("value"))
     unit.keyword = "partial def" if emitter.types.is_recursive(id) else "def"

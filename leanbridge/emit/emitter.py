@@ -180,11 +180,11 @@ class Emitter:
         except Underivable as problem:
             unit.problem = problem
 
-    def _search(self, _: "Emitter", unit: Unit, mode: Mode) -> None:
+    def _search(self, _: Emitter, unit: Unit, mode: Mode) -> None:
         special = {Backend.TABLE: tables.search, Backend.UNIFY: replay.search}
         special.get(self.planner.backends.of(mode), functions.search)(self, unit, mode)
 
-    def _generator(self, _: "Emitter", unit: Unit, mode: Mode) -> None:
+    def _generator(self, _: Emitter, unit: Unit, mode: Mode) -> None:
         is_inferred = (
             self.planner.shapes.is_input_driven(mode)
             and self.random.backends.of(mode) is Backend.UNIFY

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 TERM = "LeanBridge.Unify.Term"
 
 
-def _primitive(emitter: "Emitter", type: Type) -> str | None:
+def _primitive(emitter: Emitter, type: Type) -> str | None:
     kind = emitter.extract.kind_of(type)
     return None if kind == "data" else "text" if kind == "opaque" else kind
 
 
-def encoder(emitter: "Emitter", unit: Unit, type: Type) -> Code:
+def encoder(emitter: Emitter, unit: Unit, type: Type) -> Code:
     if primitive := _primitive(emitter, type):
         return (
             cat(f"({TERM}.{primitive} : ", type.code, " → _)")
@@ -29,7 +29,7 @@ def encoder(emitter: "Emitter", unit: Unit, type: Type) -> Code:
     return helper(emitter, unit, "encode", type)
 
 
-def decoder(emitter: "Emitter", unit: Unit, type: Type) -> Code:
+def decoder(emitter: Emitter, unit: Unit, type: Type) -> Code:
     if primitive := _primitive(emitter, type):
         return (
             cat(f"({TERM}.ordinal? (α := ", type.code, "))")
@@ -39,11 +39,11 @@ def decoder(emitter: "Emitter", unit: Unit, type: Type) -> Code:
     return helper(emitter, unit, "decode", type)
 
 
-def decoded_part(emitter: "Emitter", unit: Unit, type: Type, whole: Code, index: int) -> Code:
+def decoded_part(emitter: Emitter, unit: Unit, type: Type, whole: Code, index: int) -> Code:
     return apply(decoder(emitter, unit, type), cat(whole, f".arg {index}"))
 
 
-def encode(emitter: "Emitter", unit: Unit, id: int) -> None:
+def encode(emitter: Emitter, unit: Unit, id: int) -> None:
     data = declare(emitter, unit, id)
     value = fresh("value", emitter.types.whole(id))
     unit.keyword = "partial def" if emitter.types.is_recursive(id) else "def"
@@ -70,7 +70,7 @@ def encode(emitter: "Emitter", unit: Unit, id: int) -> None:
     )
 
 
-def decode(emitter: "Emitter", unit: Unit, id: int) -> None:
+def decode(emitter: Emitter, unit: Unit, id: int) -> None:
     data = declare(emitter, unit, id)
     term = Code.variable(fresh_name("term"))
     unit.keyword = "partial def" if emitter.types.is_recursive(id) else "def"

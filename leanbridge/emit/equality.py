@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from leanbridge.emit.emitter import Emitter
 
 
-def instance(emitter: "Emitter", unit: Unit, id: int) -> None:
+def instance(emitter: Emitter, unit: Unit, id: int) -> None:
     data, type = declare(emitter, unit, id, "{}"), emitter.types.whole(id)
     # `deriving` cannot name a private type of another plain file.
     if not data.is_nested and not (data.shape.code.is_private and not data.shape.args):
@@ -46,7 +46,7 @@ def instance(emitter: "Emitter", unit: Unit, id: int) -> None:
     unit.body = cat("fun ", left, " ", right, " => ", decision)
 
 
-def deriving(emitter: "Emitter", unit: Unit, family: tuple[Code, ...]) -> None:
+def deriving(emitter: Emitter, unit: Unit, family: tuple[Code, ...]) -> None:
     members = [id for id, data in emitter.extract.types.items() if data.family == family]
     unit.subject = family[0].text
     for field in (field for id in members for field in emitter.types.fields(id)):
@@ -69,7 +69,7 @@ def deriving(emitter: "Emitter", unit: Unit, family: tuple[Code, ...]) -> None:
     unit.command = cat("deriving instance DecidableEq for ", join(", ", family))
 
 
-def _declare(emitter: "Emitter", unit: Unit, id: int, *values: Var) -> DataType:
+def _declare(emitter: Emitter, unit: Unit, id: int, *values: Var) -> DataType:
     data = declare(emitter, unit, id)
     compared = cat(
         "(", join(" ", (value.code for value in values)), " : ", values[0].type.code, ")"
@@ -86,7 +86,7 @@ def _variables(
     return [variable for _, variable in fields if variable]
 
 
-def test(emitter: "Emitter", unit: Unit, id: int) -> None:
+def test(emitter: Emitter, unit: Unit, id: int) -> None:
     left, right = (fresh(hint, emitter.types.whole(id)) for hint in "ab")
     data = _declare(emitter, unit, id, left, right)
     unit.exposed = True
@@ -115,7 +115,7 @@ def test(emitter: "Emitter", unit: Unit, id: int) -> None:
     )
 
 
-def completeness(emitter: "Emitter", unit: Unit, id: int) -> None:
+def completeness(emitter: Emitter, unit: Unit, id: int) -> None:
     value = fresh("a", emitter.types.whole(id))
     data = _declare(emitter, unit, id, value)
     unit.keyword = "theorem"

@@ -33,7 +33,7 @@ def own_atom(plan: Plan) -> Atom:
     return Atom(plan.mode.relation, plan.relation.variables)
 
 
-def _declare(emitter: "Emitter", unit: Unit, mode: Mode) -> ExactWriter:
+def _declare(emitter: Emitter, unit: Unit, mode: Mode) -> ExactWriter:
     plan, group = emitter.planner.plan(mode), emitter.planner.backends.group(mode)
     declare(unit, plan)
     if group.is_recursive and (principal := group.principals[mode]) is not None:
@@ -41,7 +41,7 @@ def _declare(emitter: "Emitter", unit: Unit, mode: Mode) -> ExactWriter:
     return ExactWriter(emitter, unit, plan, group)
 
 
-def function(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+def function(emitter: Emitter, unit: Unit, mode: Mode) -> None:
     writer = _declare(emitter, unit, mode)
     plan = writer.plan
     unit.doc = describe("Computes every" if mode.outputs else "Decides", plan, writer.group)
@@ -53,7 +53,7 @@ def function(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
     unit.body = writer.branches(branch(plan.rules))
 
 
-def completeness(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+def completeness(emitter: Emitter, unit: Unit, mode: Mode) -> None:
     writer = _declare(emitter, unit, mode)
     plan, relation = writer.plan, writer.plan.relation
     derivation = Code.variable(fresh_name("h"))
@@ -191,7 +191,7 @@ def _lemma(
     return None
 
 
-def decidable(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+def decidable(emitter: Emitter, unit: Unit, mode: Mode) -> None:
     plan = emitter.planner.plan(mode)
     declare(unit, plan)
     test = emitter.call(unit, "exact", mode, own_atom(plan))

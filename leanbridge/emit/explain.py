@@ -85,7 +85,7 @@ class Explained:
     lines: list[Line]
 
 
-def explained(emitter: "Emitter", targets: Sequence["Target"]) -> list[Explained]:
+def explained(emitter: Emitter, targets: Sequence[Target]) -> list[Explained]:
     """Each plan that the targets need."""
     shown: dict[Plan, tuple[Planner, list[str]]] = {}
     for target in targets:

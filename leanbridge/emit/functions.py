@@ -67,7 +67,7 @@ def rule_name(plan: Plan, rule: RulePlan) -> str:
     return RULE_SEPARATOR.join(f"{plan.relation.name}.{part}" for part in parts)
 
 
-def generator(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+def generator(emitter: Emitter, unit: Unit, mode: Mode) -> None:
     plan, group = emitter.random.plan(mode), emitter.random.backends.group(mode)
     declare(unit, plan)
     unit.doc = describe("Draws", plan, group)
@@ -92,7 +92,7 @@ def generator(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
     )
 
 
-def menu(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+def menu(emitter: Emitter, unit: Unit, mode: Mode) -> None:
     plan, group = emitter.random.plan(mode), emitter.random.backends.group(mode)
 
     plans = {member: emitter.random.plan(member) for member in group.principals}
@@ -132,7 +132,7 @@ def menu(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
     unit.body = Code(f".of [{listed}]{options}")
 
 
-def search(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+def search(emitter: Emitter, unit: Unit, mode: Mode) -> None:
     plan, group = emitter.planner.plan(mode), emitter.planner.backends.group(mode)
     declare_search(unit, plan, group)
     unit.keyword = "partial def" if group.is_recursive else "def"

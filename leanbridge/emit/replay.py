@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from leanbridge.emit.emitter import Emitter
 
 
-def replay(emitter: "Emitter", unit: Unit, id: int) -> None:
+def replay(emitter: Emitter, unit: Unit, id: int) -> None:
     relation = emitter.extract.relations[id]
     derivation = Code.variable(fresh_name("derivation"))
     unit.subject, unit.position, unit.keyword = relation.label, relation.position, "partial def"
@@ -41,7 +41,7 @@ def replay(emitter: "Emitter", unit: Unit, id: int) -> None:
 
 
 def _rule(
-    emitter: "Emitter", unit: Unit, args: tuple[Var, ...], rule: Rule, derivation: Code
+    emitter: Emitter, unit: Unit, args: tuple[Var, ...], rule: Rule, derivation: Code
 ) -> Code:
     assert rule.proof
     lines = [
@@ -73,7 +73,7 @@ def _rule(
     )
 
 
-def _solving(emitter: "Emitter", unit: Unit, plan: Plan, method: str) -> Code:
+def _solving(emitter: Emitter, unit: Unit, plan: Plan, method: str) -> Code:
     id, outputs = plan.mode.relation, plan.outputs
     sorts = Program(emitter, Unit(unit.key), id)
     args = [
@@ -109,13 +109,13 @@ def _solving(emitter: "Emitter", unit: Unit, plan: Plan, method: str) -> Code:
     return join("\n", [continued(heading, answer), join("\n", [*reads, result]).indented()])
 
 
-def search(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+def search(emitter: Emitter, unit: Unit, mode: Mode) -> None:
     plan = emitter.planner.plan(mode)
     declare_search(unit, plan, emitter.planner.backends.group(mode))
     unit.body = _solving(emitter, unit, plan, "search")
 
 
-def generator(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+def generator(emitter: Emitter, unit: Unit, mode: Mode) -> None:
     plan = emitter.planner.plan(mode)
     declare(unit, plan)
     unit.doc = describe("Draws", plan, emitter.planner.backends.group(mode))
@@ -123,7 +123,7 @@ def generator(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
     unit.body = _solving(emitter, unit, plan, "generate")
 
 
-def refill(emitter: "Emitter", unit: Unit, step: Refill) -> Code:
+def refill(emitter: Emitter, unit: Unit, step: Refill) -> Code:
     known = [apply(encoder(emitter, unit, arg.type), arg.code) for arg in step.atom.args[:-1]]
     return apply(
         cat(emitter.use(unit, ("program", step.atom.relation), None), ".refill 0"),

@@ -55,7 +55,7 @@ class Writer:
 
     draw_class = ENUM
 
-    def __init__(self, emitter: "Emitter", unit: Unit, plan: Plan, group: Group) -> None:
+    def __init__(self, emitter: Emitter, unit: Unit, plan: Plan, group: Group) -> None:
         self.emitter = emitter
         self.extract = emitter.extract
         self.unit = unit

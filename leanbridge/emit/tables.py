@@ -41,7 +41,7 @@ def _data_inputs(relation: Relation, mode: Mode, args: Sequence[Term]) -> list[T
     ]
 
 
-def query(emitter: "Emitter", group: Group, mode: Mode, atom: Atom) -> Code:
+def query(emitter: Emitter, group: Group, mode: Mode, atom: Atom) -> Code:
     inputs = _data_inputs(emitter.extract.relations[mode.relation], mode, atom.args)
     code = tuple_of([term.code for term in inputs])
     modes = list(group.principals)
@@ -52,7 +52,7 @@ def query(emitter: "Emitter", group: Group, mode: Mode, atom: Atom) -> Code:
     return code
 
 
-def rules(emitter: "Emitter", unit: Unit, first: Mode) -> None:
+def rules(emitter: Emitter, unit: Unit, first: Mode) -> None:
     group = emitter.planner.backends.group(first)
     plans = [emitter.planner.plan(mode) for mode in group.principals]
     statics = _statics(plans[0].relation)
@@ -94,7 +94,7 @@ def rules(emitter: "Emitter", unit: Unit, first: Mode) -> None:
     unit.body = join("\n", [cat("match ", asked, " with"), *(case for _, _, case in cases)])
 
 
-def _case(emitter: "Emitter", unit: Unit, plan: Plan, group: Group) -> tuple[Code, Code, Code]:
+def _case(emitter: Emitter, unit: Unit, plan: Plan, group: Group) -> tuple[Code, Code, Code]:
     """The type of the mode's queries, that of their answers, and its case of the `match`."""
     relation = plan.relation
     inputs = [
@@ -123,7 +123,7 @@ def _case(emitter: "Emitter", unit: Unit, plan: Plan, group: Group) -> tuple[Cod
     return tuple_type(inputs), answers.substitute(named), case.substitute(named)
 
 
-def search(emitter: "Emitter", unit: Unit, mode: Mode) -> None:
+def search(emitter: Emitter, unit: Unit, mode: Mode) -> None:
     plan, group = emitter.planner.plan(mode), emitter.planner.backends.group(mode)
     declare_search(unit, plan, group)
     statics = _statics(plan.relation)

@@ -4,16 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 import numpy
+lazy from matplotlib.axes import Axes
 
 from leanbridge.experiment.plan import Plan
 from leanbridge.experiment.runner import Run
 from leanbridge.reports import plots
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 RESAMPLES = 10_000
 
@@ -123,7 +120,7 @@ def lines(summary: Summary) -> Iterator[str]:
     yield from (f"Faults caught, {name}: {each}" for name, each in summary.contrasts.items())
 
 
-def _bars(title: str, labels: Sequence[str], estimates: Sequence[Estimate], axes: "Axes") -> None:
+def _bars(title: str, labels: Sequence[str], estimates: Sequence[Estimate], axes: Axes) -> None:
     places = range(len(labels))
     axes.barh(places, [each.mean for each in estimates], 0.6, color=plots.LIGHT)
     for place, each in enumerate(estimates):

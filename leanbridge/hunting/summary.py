@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from math import exp, log, sqrt
 from statistics import NormalDist, stdev
 
+lazy import z3
+
 from leanbridge.hunting.results import Cell
 
 SOLVER_STEPS = 50_000_000
@@ -33,8 +35,6 @@ def cell(theorem: str, variant: str, total: int, counts: Sequence[int]) -> Cell:
 
 def smallest_cover(cells: Sequence[Cell]) -> tuple[list[str], bool]:
     """The fewest theorems that catch every caught variant, and whether that is certain."""
-    import z3
-
     theorems = list(dict.fromkeys(c.theorem for c in cells))
     taken = {name: z3.Bool(index) for index, name in enumerate(theorems)}
     solver = z3.Optimize()

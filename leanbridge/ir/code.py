@@ -29,7 +29,7 @@ class Code:
     """The names in it, which a variable must not hide."""
 
     @staticmethod
-    def variable(name: str) -> "Code":
+    def variable(name: str) -> Code:
         return Code(f"\x01{name}\x02", frozenset([name]))
 
     @property
@@ -44,7 +44,7 @@ class Code:
     def is_private(self) -> bool:
         return PRIVATE in self.names
 
-    def substitute(self, values: Mapping[str, "Code"]) -> "Code":
+    def substitute(self, values: Mapping[str, Code]) -> Code:
         """Fill holes. The values must be atomic, since they may land in any position."""
         replaced = [name for name in self.uses if name in values]
         if not replaced:
@@ -64,11 +64,11 @@ class Code:
                 chosen[hole] = hint_of(hole) + "'" * primes
         return _HOLE.sub(lambda m: chosen[m[1]], self.text).translate(_UNMARKED)
 
-    def atomic(self) -> "Code":
+    def atomic(self) -> Code:
         """In parentheses, unless it can stand as an argument as it is."""
         return self if _is_atomic(self.text) else cat("(", self, ")")
 
-    def indented(self) -> "Code":
+    def indented(self) -> Code:
         return Code("  " + self.text.replace("\n", "\n  "), self.uses, self.names)
 
 

@@ -184,7 +184,7 @@ class Decoder:
         return Statement(
             tuple(map(self.argument, json["variables"])),
             tuple(json["arities"]),
-            tuple(map(Premise, json["proofs"], map(self.code, json["hypotheses"]))),
+            tuple(map(Premise, json["proofs"], map(self.code, json["hypotheses"]), strict=False)),
             self.rule(json["rule"], refines=True),
             self.premise(json["conclusion"]),
             tuple(

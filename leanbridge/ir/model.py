@@ -27,7 +27,7 @@ class Atom:
     relation: int
     args: tuple[Term, ...]
 
-    def substitute(self, by: Substitution) -> "Atom":
+    def substitute(self, by: Substitution) -> Atom:
         return Atom(self.relation, by.each(self.args))
 
 
@@ -69,7 +69,7 @@ class Premise:
     hint: bool = False
     """It helps to find values, and its proof is not needed."""
 
-    def substitute(self, by: Substitution) -> "Premise":
+    def substitute(self, by: Substitution) -> Premise:
         needs, shape = self.needs, self.shape
         return replace(
             self,
@@ -108,7 +108,7 @@ class Rule:
     problem: str | None = None
     """Why Lean could not describe it."""
 
-    def substitute(self, by: Substitution) -> "Rule":
+    def substitute(self, by: Substitution) -> Rule:
         kept = by.each(self.variables)
         return replace(
             self,
@@ -121,7 +121,7 @@ class Rule:
             pattern=self.pattern and by.code(self.pattern),
         )
 
-    def renamed(self, shared: dict[str, Term] | None = None) -> "Rule":
+    def renamed(self, shared: dict[str, Term] | None = None) -> Rule:
         """A copy with variables of its own; `shared` gives the relation's static arguments."""
         terms: dict[str, Term] = dict(shared or {})
         for variable in self.variables:

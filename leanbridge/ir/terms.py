@@ -12,8 +12,8 @@ class Type:
     code: Code
     id: int | None = None
     """Its entry among the data types. Sorts and classes have none."""
-    args: tuple["Term", ...] = ()
-    alias: "Type | None" = None
+    args: tuple[Term, ...] = ()
+    alias: Type | None = None
     """The `def` through which it is named here, which has instances of its own."""
 
 
@@ -39,7 +39,7 @@ class Lit:
 @dataclass(frozen=True)
 class Ctor:
     name: str
-    args: tuple["Term", ...]
+    args: tuple[Term, ...]
     head: Code = field(compare=False)
     fields: tuple[str, ...] = field(compare=False)
     type: Type = field(compare=False)
@@ -63,7 +63,7 @@ class Ctor:
 class Offset:
     """`base + by` on `Nat`, which can be matched like a constructor."""
 
-    base: "Term"
+    base: Term
     by: int
     type: Type = field(compare=False)
 
@@ -76,7 +76,7 @@ class Offset:
 class Call:
     code: Code
     type: Type
-    args: tuple["Term", ...] = field(default=(), compare=False)
+    args: tuple[Term, ...] = field(default=(), compare=False)
     op: str | None = field(default=None, compare=False)
     """One of `add sub mul div mod neg abs cast ordinal`, where it is arithmetic on `args`."""
     graph: int | None = field(default=None, compare=False)

@@ -78,5 +78,5 @@ class Unifier:
 def clash(left: Term, right: Term) -> bool:
     """A quick test that two terms cannot be equal, whatever their variables are."""
     if isinstance(left, Ctor) and isinstance(right, Ctor):
-        return left.name != right.name or any(map(clash, left.args, right.args))
+        return left.name != right.name or any(map(clash, left.args, right.args, strict=False))
     return isinstance(left, Lit) and isinstance(right, Lit) and left.value != right.value

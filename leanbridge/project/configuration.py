@@ -4,13 +4,12 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import yaml
+lazy from yaml import Node
 
 from leanbridge.bridge.source import read_text
 from leanbridge.errors import InputError, suggestion
-
-if TYPE_CHECKING:
-    from yaml import Node
 
 NAME = "leanbridge.yaml"
 FORMAT = "1"
@@ -58,14 +57,12 @@ class _Reader:
         self._path, self._schema = path, schema
 
     def read(self) -> Configuration:
-        import yaml
-
         try:
             top = yaml.compose(read_text(self._path), yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise InputError(f"{self._path}:{line}:0: error: {error.problem}.") from None
-        except (yaml.YAMLError, RecursionError):
+        except yaml.YAMLError, RecursionError:
             message = "it has a control character, or is nested too deeply"
             raise InputError(f"{self._path}:1:0: error: {message}.") from None
         found = Configuration(self._path.parent)
@@ -83,20 +80,20 @@ class _Reader:
                 }
         return found
 
-    def _place(self, node: "Node") -> str:
+    def _place(self, node: Node) -> str:
         return f"{self._path}:{node.start_mark.line + 1}:{node.start_mark.column}"
 
-    def _error(self, node: "Node", message: str) -> InputError:
+    def _error(self, node: Node, message: str) -> InputError:
         return InputError(f"{self._place(node)}: error: {message}")
 
-    def _text(self, node: "Node") -> str:
+    def _text(self, node: Node) -> str:
         if not isinstance(node.value, str):
             raise self._error(node, "a single value is needed here.")
         return node.value
 
     def _entries(
-        self, node: "Node | None", known: Collection[str] | None
-    ) -> Iterator[tuple["Node", "Node"]]:
+        self, node: Node | None, known: Collection[str] | None
+    ) -> Iterator[tuple[Node, Node]]:
         if node is None or node.tag.endswith(":null"):
             return
         if not node.tag.endswith(":map"):
@@ -111,13 +108,13 @@ class _Reader:
             seen.add(name)
             yield key, value
 
-    def _flags(self, command: str, section: "Node") -> dict[str, Setting]:
+    def _flags(self, command: str, section: Node) -> dict[str, Setting]:
         return {
             key.value: Setting(self._value(node), self._place(node))
             for key, node in self._entries(section, self._schema[command])
         }
 
-    def _value(self, node: "Node") -> str | tuple[str, ...]:
+    def _value(self, node: Node) -> str | tuple[str, ...]:
         if node.tag.endswith(":map"):
             return tuple(f"{k.value}={self._text(v)}" for k, v in self._entries(node, None))
         return tuple(map(self._text, node.value)) if node.tag.endswith(":seq") else self._text(node)

@@ -43,7 +43,7 @@ def _change(path: Path, edit: Callable[[str], str]) -> Change:
     """The edit sees plain line ends and no byte-order mark, and the file keeps its own."""
     try:
         before = path.read_bytes().decode() if path.exists() else None
-    except (OSError, UnicodeDecodeError):
+    except OSError, UnicodeDecodeError:
         raise InputError(f"{path} cannot be read as UTF-8 text.") from None
     saved = before or ""
     plain = saved.removeprefix("\ufeff").replace("\r\n", "\n")

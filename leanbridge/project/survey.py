@@ -27,7 +27,7 @@ class Survey:
     """The lakefile in the terms of `lakefile.toml`."""
 
     @staticmethod
-    def of(folder: Path) -> "Survey":
+    def of(folder: Path) -> Survey:
         if (root := find_project_root(folder.resolve() / "_")) is None:
             raise InputError(f"{folder} is not in a Lake project. Make one with `lake init`.")
         lakefile = next(root / name for name in LAKEFILES if (root / name).is_file())
@@ -55,7 +55,7 @@ class Survey:
     def is_in_manifest(self) -> bool:
         try:
             packages = json.loads(read_text(self.root / "lake-manifest.json"))["packages"]
-        except (InputError, ValueError):
+        except InputError, ValueError:
             return False
         return any(package["name"] == PACKAGE for package in packages)
 

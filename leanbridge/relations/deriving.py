@@ -11,6 +11,7 @@ from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError
 from leanbridge.relations.generated import Existing, Request, sealed
 from leanbridge.relations.results import Derivation, Derived, Skipped
+lazy from leanbridge.relations.module import make_module
 
 
 def derive(
@@ -73,7 +74,6 @@ def _merged(
 
 def _make(session: Session, request: Request, new: set[str], *, explain: bool) -> dict[str, Any]:
     session.start()
-    from leanbridge.relations.module import make_module
 
     made = make_module(session, request, new, explain=explain)
     runtime = session.load().runtime_copy

@@ -58,7 +58,7 @@ class Existing:
     record: dict[str, Any]
 
     @staticmethod
-    def read(path: Path) -> "Existing":
+    def read(path: Path) -> Existing:
         """Refuses a file that is not as we left it, apart from line ends and a byte-order mark."""
         try:
             text = path.read_text(encoding="utf-8-sig", errors="replace")

@@ -10,6 +10,7 @@ from leanbridge.bridge.session import Session, abridged
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError, JobCrashed, TimeLimitError
 from leanbridge.relations.results import Enumeration, Samples, Statistics, Verdict
+lazy from leanbridge.relations import programs
 
 ENTRY = "LeanBridgeJob.run"
 UNLIMITED = 2**62
@@ -36,7 +37,6 @@ class Job:
         self.facts: dict[str, Any] = (self._program and memo.recall(self._key)) or {}
         if not self.facts:
             session.start()
-            from leanbridge.relations import programs
 
             self._program, self.facts = None, make(programs)
             self._key = memo.key(session.source, *request)

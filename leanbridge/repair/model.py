@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 from urllib.parse import urlsplit
 
+lazy import openai
+
 from leanbridge.errors import InputError, ModelError
 from leanbridge.limits import (
     DEFAULT_KEY_VARIABLE,
@@ -122,8 +124,6 @@ class Connection:
         raise ModelError(f"{self._model.name} was asked {ATTEMPTS} times, and {problem}.", False)
 
     def _choice(self, turns: Sequence[Turn], seed: int) -> Any:
-        import openai
-
         model, messages = self._model, list[Any](turns)
         try:
             choice = self._client.chat.completions.create(
@@ -145,7 +145,7 @@ class Connection:
             hint = f" Put a valid key in {model.key_variable}." * (error.status_code in (401, 403))
             said = " ".join(self._clean(error.response.text).split())[:300]
             problem = f"answered with status {error.status_code}: {said}{hint}"
-        except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
+        except openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError:
             problem = "does not speak the chat protocol"
         raise ModelError(f"the server at {self._address} {problem.rstrip('.')}.", True)
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+lazy from jinja2 import Environment, PackageLoader, StrictUndefined
+
 
 def render(template: str, **values: Any) -> str:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
     environment = Environment(
         loader=PackageLoader("leanbridge.reports"),
         autoescape=True,

@@ -4,12 +4,14 @@ import io
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from matplotlib import rc_context
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.ticker import NullFormatter
 
 from leanbridge.tightness.results import Target, Tightness
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Panel = tuple[float, Callable[["Axes"], None]]
 """Its height in inches, and how to draw it."""
@@ -32,9 +34,7 @@ def _short(text: str, most: int) -> str:
     return printable if len(text) <= most else printable[: most - 1] + "…"
 
 
-def _allowed(target: Target, axes: "Axes") -> None:
-    from matplotlib.ticker import NullFormatter
-
+def _allowed(target: Target, axes: Axes) -> None:
     counts = [count for _, count in target.allowed]
     is_labelled = len(counts) <= MOST_LABELS and max(len(text) for text, _ in target.allowed) <= 20
     axes.stairs(
@@ -65,7 +65,7 @@ def _allowed(target: Target, axes: "Axes") -> None:
         )
 
 
-def _theorems(target: Target, axes: "Axes") -> None:
+def _theorems(target: Target, axes: Axes) -> None:
     places = range(len(target.theorems))
     axes.barh(
         [i - 0.2 for i in places],
@@ -86,7 +86,7 @@ def _theorems(target: Target, axes: "Axes") -> None:
     axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
 
 
-def _scores(reports: Sequence[Tightness], axes: "Axes") -> None:
+def _scores(reports: Sequence[Tightness], axes: Axes) -> None:
     rows = [
         (
             f"{_short(report.path.name, 30)}: {_short(t.name, 30)}"
@@ -114,9 +114,6 @@ def of_scores(reports: Sequence[Tightness]) -> list[Panel]:
 
 def image(panels: Sequence[Panel], format: str) -> bytes:
     """`svg` or `png`."""
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
     heights, output = [height for height, _ in panels], io.BytesIO()
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")

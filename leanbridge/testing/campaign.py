@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from leanbridge.bridge import cached_program, memo
 from leanbridge.bridge.session import Session
@@ -14,9 +13,9 @@ from leanbridge.testing.saved import Saved, Store
 from leanbridge.testing.scheduling import LONG_RUN, run_trials
 from leanbridge.testing.trial import Trial
 from leanbridge.testing.values import Input
-
-if TYPE_CHECKING:
-    from leanbridge.testing.suite import Suite
+lazy from leanbridge.testing.evidence import Minimiser, confirm
+lazy from leanbridge.testing.suite import Suite
+lazy from leanbridge.testing.vacuity import blame, weakened_trial
 
 
 @dataclass(frozen=True)
@@ -58,9 +57,8 @@ class Campaign:
         )
 
     @cached_property
-    def _suite(self) -> "Suite":
+    def _suite(self) -> Suite:
         self._session.start()
-        from leanbridge.testing.suite import Suite
 
         reply = self._session.extract([], ["theorem"], theorems=self._names)
         Suite.require(reply, () if self._settings.missing_ok else self._names)
@@ -104,7 +102,6 @@ class Campaign:
 
     def _replay(self, subject: Subject, saved: Saved) -> Input | None:
         suite = self._suite
-        from leanbridge.testing.evidence import Minimiser
 
         if suite.judge(subject.number):
             found = Minimiser(suite, self._runner, subject, self._settings.conditions).judge(
@@ -158,7 +155,6 @@ class Campaign:
         index: int,
     ) -> TheoremResult:
         suite = self._suite
-        from leanbridge.testing.evidence import Minimiser, confirm
 
         self._session.progress("Shrinking", 0, None)
         smallest = Minimiser(suite, self._runner, subject, conditions).minimise(found)
@@ -175,7 +171,7 @@ class Campaign:
             )
         if self._settings.saves:
             self._store.save(subject, smallest, conditions, index)
-        observed = tuple(map(Observed, subject.observed, smallest.observed))
+        observed = tuple(map(Observed, subject.observed, smallest.observed, strict=False))
         return replace(
             result,
             verdict="falsified",
@@ -188,7 +184,6 @@ class Campaign:
 
     def _without_inputs(self, result: TheoremResult, trial: Trial) -> TheoremResult:
         weakened = self._suite.weakened(trial.subject.number)
-        from leanbridge.testing.vacuity import blame, weakened_trial
 
         found = blame(trial, weakened)
         own = weakened.own_hypotheses

@@ -94,7 +94,7 @@ class Runner:
                 self.session.progress("Compiling", 0, None)
                 try:
                     self.program = self.session.worker.compile(ENTRY, links_runtime=True, work=work)
-                except (NativeUnavailable, ToolchainError):
+                except NativeUnavailable, ToolchainError:
                     self._can_compile = False
         return self.program is not None
 
@@ -108,7 +108,7 @@ class Runner:
                 yield from _fields(self.session.worker.interpret(entry, arguments, watch), watch)
 
 
-def _fields(lines: Generator[str, None, None], watch: Watch) -> Iterator[list[str]]:
+def _fields(lines: Generator[str], watch: Watch) -> Iterator[list[str]]:
     with closing(lines):
         for line in lines:
             yield line.split("\t")

@@ -63,7 +63,7 @@ class Store:
                 seed, size, fuel, ranks, bool(record["conditions"]["uses_literals"])
             )
             return Saved(from_wire(record["value"]), conditions, int(record["test"]))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             self._unreadable.add(path)

@@ -4,12 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from functools import partial
 from math import inf
-from typing import TypeVar
 
 from leanbridge.testing.runner import Runner
 from leanbridge.testing.trial import FIRST_ROUND, Trial
-
-T = TypeVar("T")
 
 FIRST_ROUND_SECONDS = 0.3
 LONG_RUN = 200_000
@@ -19,7 +16,7 @@ COMPILING_SECONDS = 0.7
 _REFRESH_SECONDS = 0.1
 
 
-def side_by_side(
+def side_by_side[T](
     runner: Runner, tasks: Sequence[Callable[[], T]], jobs: int, tick: Callable[[], None]
 ) -> Iterator[tuple[int, T]]:
     """Each task's position and result, as it ends. An error or Ctrl-C stops them all."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
@@ -23,8 +23,7 @@ from leanbridge.ir.model import Declaration
 from leanbridge.testing.runner import Subject
 from leanbridge.testing.shrinking import Families
 
-T = TypeVar("T")
-Step = Callable[[], tuple[list[Unit], T]]
+type Step[T] = Callable[[], tuple[list[Unit], T]]
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ class Suite:
             self.emitter: Emitter = self._refusals.emitter(extract, self._options, tolerant=True)
         self._elaborated: set[Key] = set()
 
-    def _add(self, step: Step[T]) -> T:
+    def _add[T](self, step: Step[T]) -> T:
         """Elaborates what the step needs. If Lean refuses any, all steps are planned again."""
         self._steps.append(step)
         steps = [step]

@@ -13,14 +13,14 @@ NUMBER, LITERAL, CHARACTER, STRING, CONSTRUCTOR, SEQUENCE, FUNCTION = "nlhtcsf"
 class Value(NamedTuple):
     kind: str
     label: str = ""
-    parts: tuple["Value", ...] = ()
+    parts: tuple[Value, ...] = ()
 
     @property
     def is_list(self) -> bool:
         """Whether it can have any number of parts."""
         return self.kind == STRING or (self.kind == SEQUENCE and self.label.endswith("["))
 
-    def nodes(self) -> Iterator["Value"]:
+    def nodes(self) -> Iterator[Value]:
         waiting = [self]
         while waiting:
             yield (node := waiting.pop())
@@ -66,5 +66,5 @@ class Input(NamedTuple):
     observed: tuple[str, ...] = ()
 
     @staticmethod
-    def read(fields: Sequence[str]) -> "Input":
+    def read(fields: Sequence[str]) -> Input:
         return Input(from_wire(fields[0]), tuple(fields[1:]))

@@ -5,6 +5,8 @@ from functools import reduce
 from operator import and_, or_
 from typing import NamedTuple
 
+lazy from networkx.utils import UnionFind
+
 ALL = -1
 """The mask of every candidate, however many there are."""
 
@@ -24,7 +26,7 @@ class Related(NamedTuple):
 
 class Junction(NamedTuple):
     is_conjunction: bool
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
     cells: frozenset[int]
 
 
@@ -65,7 +67,7 @@ def related(
     cells: tuple[int, ...], rows: Sequence[tuple[int, ...]], positive: bool, domains: Sequence[int]
 ) -> Constraint:
     live = [domains[cell] for cell in cells]
-    rows = [row for row in rows if all(map(and_, row, live))]
+    rows = [row for row in rows if all(map(and_, row, live, strict=False))]
     open_ = [i for i, mask in enumerate(live) if mask & (mask - 1)]
     if rows and len({cells[i] for i in open_}) > 1:
         return Related(cells, rows, positive)
@@ -190,7 +192,7 @@ class Store:
         self.domains, self.nodes = domains, list(nodes)
         self._changed: set[int] = set()
 
-    def copy(self) -> "Store":
+    def copy(self) -> Store:
         return Store(self.domains.copy(), self.nodes)
 
     def add(self, constraint: Constraint, about: Iterable[int] = ()) -> None:
@@ -224,8 +226,6 @@ class Store:
 
     def components(self) -> Iterator[list[Node]]:
         """The constraints, in groups that share no cell."""
-        from networkx.utils import UnionFind
-
         groups: dict[int, list[Node]] = {}
         sets: UnionFind[int] = UnionFind()
         for node in self.nodes:

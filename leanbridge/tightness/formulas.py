@@ -28,7 +28,7 @@ class Call:
     """Of an unknown function. A relation is one whose results are 0 and 1."""
 
     symbol: int
-    args: tuple["Term", ...]
+    args: tuple[Term, ...]
     sort: int
     label: str
 
@@ -38,7 +38,7 @@ class Apply:
     """Of an operation whose meaning is known."""
 
     operation: int
-    args: tuple["Term", ...]
+    args: tuple[Term, ...]
     sort: int
     label: str
 
@@ -66,14 +66,14 @@ class Compare:
 
 @dataclass(frozen=True)
 class Not:
-    inner: "Formula"
+    inner: Formula
 
 
 @dataclass(frozen=True)
 class Join:
     kind: Literal["and", "or", "implies", "iff"]
-    left: "Formula"
-    right: "Formula"
+    left: Formula
+    right: Formula
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Quantifier:
     kind: Literal["all", "any"]
     variable: Variable
     type: str
-    body: "Formula"
+    body: Formula
     exact: Holds | None = None
     """The whole as one atom, for which no range need be chosen."""
 
@@ -91,7 +91,7 @@ class Named:
     """A definition that has been written out."""
 
     label: str
-    inner: "Formula"
+    inner: Formula
 
 
 Formula = Truth | Holds | Compare | Not | Join | Quantifier | Named

@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+lazy import z3
+
 from leanbridge.tightness.constraints import (
     Among,
     Conflict,
@@ -32,9 +34,7 @@ class _Solver:
     """Each cell is a bit vector that holds the position of its candidate."""
 
     def __init__(self, nodes: Sequence[Node], domains: Sequence[int]) -> None:
-        import z3
-
-        self._z3, self._domains = z3, domains
+        self._domains = domains
         self.cells = sorted({cell for node in nodes for cell in cells_of(node)})
         self._variables = {cell: z3.BitVec(f"c{cell}", self._width(cell)) for cell in self.cells}
         self._texts: dict[tuple[int, int], str] = {}
@@ -73,7 +73,8 @@ class _Solver:
             return self.among(*node)
         if isinstance(node, Related):
             rows = " ".join(
-                f"(and {' '.join(map(self.among, node.cells, row))})" for row in node.rows
+                f"(and {' '.join(map(self.among, node.cells, row, strict=False))})"
+                for row in node.rows
             )
             return f"(or false {rows})" if node.positive else f"(not (or false {rows}))"
         return f"({'and' if node.is_conjunction else 'or'} {' '.join(map(self._text, node.parts))})"
@@ -85,19 +86,19 @@ class _Solver:
             str(flag): flag for flag in flags
         }
         self._solver.add(
-            self._z3.parse_smt2_string("".join(f"(assert {text})" for text in texts), decls=names)
+            z3.parse_smt2_string("".join(f"(assert {text})" for text in texts), decls=names)
         )
 
     def flag(self, cell: int) -> Any:
-        return self._z3.Bool(f"new{cell}")
+        return z3.Bool(f"new{cell}")
 
     def model(self, *flags: Any) -> dict[int, int] | None:
         """For each cell, the bit of its candidate."""
         self._solver.set("max_conflicts", BRIEF_CONFLICTS if flags[1:] else 2**32 - 1)
         answer = self._solver.check(*flags)
-        if answer == self._z3.unknown:
+        if answer == z3.unknown:
             raise Undecided
-        if answer == self._z3.unsat:
+        if answer == z3.unsat:
             return None
         model = self._solver.model()
         return {

@@ -28,7 +28,7 @@ def score(masks: Iterable[int], candidates: int) -> float:
 
 class Specification:
     def __init__(
-        self, grounder: Grounder, formulas: Sequence[Formula], base: "Specification | None" = None
+        self, grounder: Grounder, formulas: Sequence[Formula], base: Specification | None = None
     ) -> None:
         """The formulas, along with those of `base`."""
         self.grounder = grounder

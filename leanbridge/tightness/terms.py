@@ -51,7 +51,7 @@ class Table(NamedTuple):
 class Cases(NamedTuple):
     """Exactly one of the conditions holds."""
 
-    cases: list[tuple[Constraint, "Value"]]
+    cases: list[tuple[Constraint, Value]]
 
 
 Value = int | Table | Cases | None

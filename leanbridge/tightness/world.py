@@ -48,7 +48,13 @@ class World(ABC):
 
     def input_of(self, cell: int) -> dict[str, str]:
         symbol, row = self.cells[cell]
-        return dict(zip(symbol.parameters, map(self.text, symbol.input_sorts, row), strict=True))
+        return dict(
+            zip(
+                symbol.parameters,
+                map(self.text, symbol.input_sorts, row, strict=False),
+                strict=True,
+            )
+        )
 
     @abstractmethod
     def range(self, sort: int, *, is_narrow: bool = False) -> Sequence[int]:

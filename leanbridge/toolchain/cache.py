@@ -11,6 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+lazy import platformdirs
+
 from leanbridge.errors import ToolchainError
 from leanbridge.files import write_atomically
 from leanbridge.toolchain.eviction import trim, trim_now_and_then
@@ -23,7 +25,6 @@ _SEAL = 1_000_000_000
 def cache_directory() -> Path:
     if override := os.environ.get("LEANBRIDGE_CACHE"):
         return Path(override).absolute()
-    import platformdirs
 
     return platformdirs.user_cache_path("leanbridge")
 

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+lazy import tomllib
 
 from leanbridge.errors import ToolchainError
 from leanbridge.toolchain.installation import TESTED_VERSION, Toolchain
@@ -88,11 +89,9 @@ def _elan_home() -> Path:
 
 
 def _elan_settings() -> dict[str, Any]:
-    import tomllib
-
     try:
         return tomllib.loads((_elan_home() / "settings.toml").read_text(encoding="utf-8"))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return {}
 
 

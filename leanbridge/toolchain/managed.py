@@ -5,6 +5,10 @@ import sys
 from collections.abc import Coroutine
 from contextlib import closing
 from pathlib import Path
+lazy import asyncio
+lazy from concurrent.futures import ThreadPoolExecutor
+
+lazy import rattler
 
 from leanbridge.errors import ToolchainError
 from leanbridge.toolchain.cache import cache_directory, locked, scratch_directory
@@ -38,9 +42,6 @@ def install_managed() -> Toolchain:
 
 def _run_in_own_loop(work: Coroutine[None, None, None]) -> None:
     """`asyncio.run` refuses a thread that has a loop already, as a notebook's does."""
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
     with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
         task = loop.create_task(work)
         try:
@@ -50,8 +51,6 @@ def _run_in_own_loop(work: Coroutine[None, None, None]) -> None:
 
 
 def _install(prefix: Path, downloads: Path) -> None:
-    import rattler
-
     async def solve_and_install() -> None:
         records = await rattler.solve(
             ["conda-forge"],

@@ -37,5 +37,7 @@ def matches(pattern, n):
 @example([(exactly(0), None), (None, exactly(0)), (at_least(1), at_least(2))])
 def test_rows_cover_exactly_when_every_input_matches_one(rows):
     inputs = product(range(5), repeat=2)
-    expected = all(any(all(map(matches, row, pair)) for row in rows) for pair in inputs)
+    expected = all(
+        any(all(map(matches, row, pair, strict=False)) for row in rows) for pair in inputs
+    )
     assert covers(rows, NUMBERS) == expected

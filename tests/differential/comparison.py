@@ -91,7 +91,7 @@ class Comparison:
         asked = self.random.sample(rows, min(len(rows), 8))
         asked += [self.near_miss(relation, rows) for _ in range(16)]
         truths = {
-            " ".join([relation.name, *map(literal, relation.kinds, row)]): row in rows
+            " ".join([relation.name, *map(literal, relation.kinds, row, strict=False)]): row in rows
             for row in asked
         }
         truths |= {f"¬ {prop}": not truths[prop] for prop in (min(truths), max(truths))}

@@ -227,7 +227,7 @@ class Maker:
             return {
                 sum(filled, ())
                 for row in env[relation.name]
-                for filled in product(*map(fillings, columns, relation.kinds, row))
+                for filled in product(*map(fillings, columns, relation.kinds, row, strict=False))
             }
 
         new = [v for column in columns for v in column]

@@ -83,7 +83,7 @@ def test_its_laws_imply_those_of_quickspec(found):
     for law in found.laws:
         try:
             laws.append(formula(law.text.removesuffix(" := sorry")))
-        except (UnexpectedInput, KeyError):
+        except UnexpectedInput, KeyError:
             continue  # It is about more than QuickSpec was given.
     theirs = re.findall(r"theorem (qs_\d+.*?) := sorry", THEOREMS, re.DOTALL)
 

@@ -52,7 +52,9 @@ class Model:
         given: dict[int, int] = {}
         for name, arguments, result in (item.children for item in items if item.data == "fact"):
             symbol = world.symbols[theory.symbol(name, len(arguments.children), path)]
-            cell = symbol.cells[tuple(map(self._element, symbol.input_sorts, arguments.children))]
+            cell = symbol.cells[
+                tuple(map(self._element, symbol.input_sorts, arguments.children, strict=False))
+            ]
             if given.setdefault(cell, value := self._element(symbol.output_sort, result)) != value:
                 raise error(path, name, f"`{world.call_text(cell)}` already has another value.")
         self._domains = [1 << given.get(cell, 0) for cell in range(len(world.cells))]

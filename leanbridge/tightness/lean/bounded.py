@@ -26,16 +26,16 @@ class Headroom:
     numbers: int
 
     @staticmethod
-    def over(n: int) -> "Headroom":
+    def over(n: int) -> Headroom:
         return Headroom(n + 1, n + 1, 6 * n)
 
-    def to_recheck(self) -> list["Headroom"]:
+    def to_recheck(self) -> list[Headroom]:
         return [
             replace(self, elements=self.elements + 1, numbers=2 * self.numbers),
             replace(self, size=self.size + 1),
         ]
 
-    def to_escape(self) -> Iterator["Headroom"]:
+    def to_escape(self) -> Iterator[Headroom]:
         """For theorems that nothing meets."""
         for more, times in ((1, 1), (0, 2), (2, 1), (1, 2), (0, 3), (3, 1), (2, 2), (4, 1)):
             yield replace(self, size=self.size + more, elements=self.elements * times)
@@ -139,7 +139,7 @@ class LeanWorld(World):
         if headroom and setting.reading.json["oracles"]:
             setting.evaluation.offer_spares([(*symbol.candidates, 0)[0] for symbol in self.symbols])
 
-    def where(self, keeps: Callable[[Row], bool], headroom: Headroom | None = None) -> "LeanWorld":
+    def where(self, keeps: Callable[[Row], bool], headroom: Headroom | None = None) -> LeanWorld:
         """The world with only some of the target's inputs."""
         return LeanWorld(
             self.setting,

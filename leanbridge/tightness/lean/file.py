@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
@@ -23,8 +23,6 @@ from leanbridge.tightness.lean.scoring import SCORE_ALONE, Depth, score_target
 from leanbridge.tightness.lean.targets import find_targets
 from leanbridge.tightness.results import Target, Tightness
 
-T = TypeVar("T")
-
 PROGRAM_MUTANTS = 24
 PROGRAM_TESTS = 500
 PROGRAM_SIZE = 12
@@ -42,7 +40,7 @@ class Question:
     @staticmethod
     def of_the_score(
         pre: str | None, bound: int | None, seed: int, options: PlanOptions
-    ) -> "Question":
+    ) -> Question:
         """And of nothing besides."""
         return Question(pre, (), bound, SCORE_ALONE, seed, options)
 
@@ -97,7 +95,7 @@ def _target(session: Session, name: str, question: Question) -> Target:
     return target
 
 
-def within(
+def within[T](
     session: Session, program: Program, work: Callable[[Setting, Sequence[Theorem]], T]
 ) -> T:
     """An operation that loops or crashes takes the job with it, so all starts again without it."""
