@@ -14,6 +14,7 @@ _LOOKS = {
     "passed": ("info", "green"),
     "falsified": ("error", "red"),
     "vacuous": ("error", "magenta"),
+    "unknown": ("warning", "yellow"),
     "untestable": ("warning", "yellow"),
 }
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -124,7 +125,7 @@ def junit(
             "tests": len(cases),
             "failures": sum(r.is_finding for r in cases),
             "errors": 0,
-            "skipped": sum(r.verdict == "untestable" for r in cases),
+            "skipped": sum(r.is_open for r in cases),
         }
         suite = SubElement(
             root,
@@ -149,13 +150,7 @@ def junit(
                 line=str(result.line),
                 time=f"{result.seconds:.3f}",
             )
-            tag = (
-                "failure"
-                if result.is_finding
-                else "skipped"
-                if result.verdict == "untestable"
-                else "system-out"
-            )
+            tag = "failure" if result.is_finding else "skipped" if result.is_open else "system-out"
             message = (
                 f"{result.verdict}: {result.reason or assignments(result.counterexample or {})}"
             )

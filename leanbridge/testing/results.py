@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-TheoremVerdict = Literal["passed", "falsified", "vacuous", "untestable"]
+TheoremVerdict = Literal["passed", "falsified", "vacuous", "unknown", "untestable"]
 IncidentKind = Literal["panic", "loop", "overflow", "memory", "crash", "undecided"]
 
 
@@ -46,7 +46,7 @@ class TheoremResult:
     tests: int = 0
     """The inputs that met the hypotheses and on which the conclusion was decided."""
     reason: str | None = None
-    """Why it is vacuous or untestable, or why it had fewer tests than were asked for."""
+    """Why it is vacuous, unknown or untestable, or why it had fewer tests than were asked for."""
     types: dict[str, str] = field(default_factory=dict)
     """What stood for each type variable."""
     counterexample: dict[str, str] | None = None
@@ -72,6 +72,11 @@ class TheoremResult:
     @property
     def is_finding(self) -> bool:
         return self.verdict in ("falsified", "vacuous")
+
+    @property
+    def is_open(self) -> bool:
+        """Nothing was settled."""
+        return self.verdict in ("unknown", "untestable")
 
 
 @dataclass(frozen=True)
