@@ -7,9 +7,10 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from threading import RLock
 from typing import IO, Self
 
-from leanbridge.errors import TimeLimitError, ToolchainError
+from leanbridge.errors import Killed, TimeLimitError, ToolchainError
 
 Command = Sequence[str | Path]
 Stream = int | IO[bytes]
@@ -49,6 +50,8 @@ class ProcessGroup:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._environment = environment
         self._members: list[subprocess.Popen[bytes]] = []
+        self._starting = RLock()
+        self._is_closed = False
         self._leader = subprocess.Popen(
             ["/bin/sh", "-c", "read line; kill -s KILL 0"],
             stdin=subprocess.PIPE,
@@ -66,27 +69,32 @@ class ProcessGroup:
         stderr: Stream = subprocess.STDOUT,
         pass_fds: Sequence[int] = (),
     ) -> subprocess.Popen[bytes]:
-        try:
-            process = subprocess.Popen(
-                command,
-                cwd=cwd,
-                env=self._environment,
-                stdin=subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=stderr,
-                pass_fds=pass_fds,
-                process_group=self._leader.pid,
-            )
-        except OSError as error:
-            raise ToolchainError(f"cannot run {command[0]}: {error.strerror}") from error
-        self._members.append(process)
+        with self._starting:
+            if self._is_closed:
+                raise Killed(f"{command[0]} was not started, since its work has been stopped.")
+            try:
+                process = subprocess.Popen(
+                    command,
+                    cwd=cwd,
+                    env=self._environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=stdout,
+                    stderr=stderr,
+                    pass_fds=pass_fds,
+                    process_group=self._leader.pid,
+                )
+            except OSError as error:
+                raise ToolchainError(f"cannot run {command[0]}: {error.strerror}") from error
+            self._members.append(process)
         return process
 
     def close(self) -> None:
         """Kill the group. Waiting for its members credits their CPU time to our children's."""
         if self._leader.returncode is not None:
             return
-        with suppress(ProcessLookupError, PermissionError):
+        # A killed group can still be joined, by a process that another thread starts.
+        self._is_closed = True
+        with self._starting, suppress(ProcessLookupError, PermissionError):
             os.killpg(self._leader.pid, signal.SIGKILL)
         for process in self._members:
             process.wait()

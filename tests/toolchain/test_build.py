@@ -1,12 +1,19 @@
+import os
+import signal
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
-from leanbridge.errors import ToolchainError
+from leanbridge.errors import Killed, ToolchainError
 from leanbridge.toolchain import sources
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.build import build
+from leanbridge.toolchain.processes import ProcessGroup
+
+from ..support import COMMAND
 
 MAIN = "import LeanBridge\ndef main : IO Unit := IO.print (a + b)\n"
 
@@ -59,3 +66,31 @@ def test_an_unusable_cache_is_named_with_the_remedy(edit, toolchain, folder):
 
 def test_the_runtime_is_joined_in_import_order(edit):
     assert sources.runtime_text() == "module\n\npublic def a := 1\n\npublic def b := a + 1\n"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_first_build_at_once(folder, toolchain, survivors, number):
+    environment = toolchain.environment() | {"LEANBRIDGE_CACHE": str(folder.root / "cache")}
+    command = [*COMMAND, "check", folder.write("A.lean", ""), "True"]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as tool:
+        while not any(folder.root.glob("cache/builds/*/modules/*")):
+            assert tool.poll() is None
+            time.sleep(0.02)
+        seen = set(psutil.Process(tool.pid).children(recursive=True))
+        tool.send_signal(number)
+        assert tool.wait(timeout=5) == 130
+    assert survivors(list(seen)) == []
+
+
+def test_a_group_starts_nothing_once_it_is_closing():
+    def keep_starting():
+        for _ in range(200):
+            started.append(group.spawn(["sleep", "60"], stdout=subprocess.DEVNULL))
+
+    started = []
+    with ThreadPoolExecutor() as pool, ProcessGroup(os.environ) as group:
+        starting = pool.submit(keep_starting)
+        while len(started) < 3:
+            time.sleep(0.001)
+    assert isinstance(starting.exception(), Killed)
+    assert {process.returncode for process in started} == {-signal.SIGKILL}
