@@ -59,7 +59,9 @@ def _native(folder: Path) -> str:
             worker.elaborate(_JOB)
             printed = list(worker.run("job", [], time_limit=None, native=True))
     if printed != ["ran"]:
-        raise InputError(f"a compiled job gave a wrong result. Delete {cache_directory()}.")
+        raise InputError(
+            "a compiled job gave a wrong result. Set LEANBRIDGE_CACHE to a new folder."
+        )
     return f"a job compiles and runs; the cache is {cache_directory()}"
 
 

@@ -1,6 +1,5 @@
 """The user's cache: entries named after their content, which appear whole or not at all."""
 
-import fcntl
 import hashlib
 import os
 import pickle
@@ -10,12 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+lazy import fcntl
 
 lazy import platformdirs
 
 from leanbridge.errors import ToolchainError
 from leanbridge.files import write_atomically
-from leanbridge.toolchain.eviction import trim, trim_now_and_then
+from leanbridge.toolchain.eviction import SCRATCH_PREFIX, trim, trim_now_and_then
 
 _DIGEST_LENGTH = 32
 _SEAL = 1_000_000_000
@@ -55,7 +55,7 @@ def writing_to_cache() -> Iterator[None]:
 def scratch_directory() -> Iterator[Path]:
     """A temporary folder on the cache's file system, from which entries can be renamed."""
     parent = cache_directory() / "scratch"
-    path = parent / os.urandom(8).hex()
+    path = parent / f"{SCRATCH_PREFIX}{os.urandom(8).hex()}"
     with writing_to_cache():
         path.mkdir(parents=True)
     try:
@@ -81,6 +81,10 @@ def is_intact(path: str | Path) -> bool:
     except OSError:
         return False
     _note_use(path, status)
+    return _is_sealed(status)
+
+
+def _is_sealed(status: os.stat_result) -> bool:
     return status.st_mtime == _SEAL + status.st_size
 
 
@@ -95,7 +99,7 @@ def remember(folder: str, key: str | None, value: object) -> None:
         if key:
             data = pickle.dumps(value)
             write_atomically(cache_directory() / folder / key, digest(key, data).encode() + data)
-            trim_now_and_then(cache_directory())
+            trim_now_and_then(cache_directory(), _is_ours)
 
 
 def recall(folder: str, key: str | None) -> Any:
@@ -103,16 +107,24 @@ def recall(folder: str, key: str | None) -> Any:
     with suppress(OSError):
         if key:
             path = cache_directory() / folder / key
-            whole = path.read_bytes()
-            checksum, data = whole[:_DIGEST_LENGTH], whole[_DIGEST_LENGTH:]
-            if checksum == digest(key, data).encode():
+            if (data := _record(path)) is not None:
                 _note_use(path, path.stat())
                 return pickle.loads(data)
     return None
 
 
+def _record(path: Path) -> bytes | None:
+    whole = path.read_bytes()
+    checksum, data = whole[:_DIGEST_LENGTH], whole[_DIGEST_LENGTH:]
+    return data if checksum == digest(path.name, data).encode() else None
+
+
+def _is_ours(path: Path) -> bool:
+    return _is_sealed(path.stat()) or _record(path) is not None
+
+
 def keep_within_limit() -> None:
-    trim(cache_directory())
+    trim(cache_directory(), _is_ours)
 
 
 @contextmanager
@@ -121,7 +133,7 @@ def locked(name: str) -> Iterator[None]:
     path = cache_directory() / "locks" / name
     with writing_to_cache():
         path.parent.mkdir(parents=True, exist_ok=True)
-        stream = path.open("w")
+        stream = path.open("a")
     with stream:
         fcntl.flock(stream, fcntl.LOCK_EX)
         yield

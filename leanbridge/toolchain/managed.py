@@ -11,11 +11,11 @@ lazy from concurrent.futures import ThreadPoolExecutor
 lazy import rattler
 
 from leanbridge.errors import ToolchainError
-from leanbridge.toolchain.cache import cache_directory, locked, scratch_directory
+from leanbridge.toolchain.cache import cache_directory, locked, scratch_directory, writing_to_cache
 from leanbridge.toolchain.installation import TESTED_VERSION, Toolchain
 
 # Conda writes the prefix into installed files, so a finished folder cannot be renamed into place.
-_COMPLETE = ".complete"
+_BEGUN, _COMPLETE = ".begun-by-leanbridge", ".complete"
 
 
 def _prefix() -> Path:
@@ -31,13 +31,27 @@ def install_managed() -> Toolchain:
     prefix = _prefix()
     with locked("install"):
         if managed_toolchain() is None:
+            _clear(prefix)
             print(f"Installing Lean {TESTED_VERSION} into {prefix} (once).", file=sys.stderr)
-            shutil.rmtree(prefix, ignore_errors=True)
             with scratch_directory() as downloads:
                 _install(prefix, downloads)
     if toolchain := managed_toolchain():
         return toolchain
     raise ToolchainError(f"the Lean in {prefix} is incomplete. Delete that folder and try again.")
+
+
+def _clear(prefix: Path) -> None:
+    """Only what an earlier attempt left is removed: the cache may be in a folder of the user's."""
+    with writing_to_cache():
+        if any((prefix / mark).exists() for mark in (_BEGUN, _COMPLETE)):
+            shutil.rmtree(prefix)
+        prefix.mkdir(parents=True, exist_ok=True)
+        if any(prefix.iterdir()):
+            raise ToolchainError(
+                f"Lean {TESTED_VERSION} cannot be installed, since {prefix} is in the way. Move or "
+                "delete that folder, or set LEANBRIDGE_CACHE to another."
+            )
+        (prefix / _BEGUN).touch()
 
 
 def _run_in_own_loop(work: Coroutine[None, None, None]) -> None:

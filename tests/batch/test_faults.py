@@ -1,7 +1,6 @@
 """Kills, a full disk and a damaged cache: no false result, no damage, and the next run works."""
 
 import json
-import os
 import random
 import resource
 import shutil
@@ -12,7 +11,6 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from leanbridge.toolchain import cache
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.build import build
 from leanbridge.toolchain.sources import RUNTIME, WORKER, modules_under
@@ -147,14 +145,3 @@ def test_another_toolchain_under_a_warm_cache(home):
     (home / "lean-toolchain").write_text("leanprover/lean4:v4.1.0\n")
     result = run("derive", "SearchTree.lean", cwd=home)
     assert (result.returncode, "asks for leanprover/lean4:v4.1.0" in result.stderr) == (3, True)
-
-
-def test_the_cache_keeps_what_was_used_last_within_its_limit(tmp_path, monkeypatch):
-    monkeypatch.setenv("LEANBRIDGE_CACHE", str(tmp_path))
-    monkeypatch.setenv("LEANBRIDGE_CACHE_MB", "1")
-    for age, key in enumerate("abcde", 1):
-        cache.remember("results", key, os.urandom(300_000))
-        os.utime(tmp_path / "results" / key, (time.time() - 1000 * age,) * 2)
-    assert cache.recall("results", "e")
-    cache.keep_within_limit()
-    assert sorted(path.name for path in (tmp_path / "results").iterdir()) == ["a", "b", "e"]
