@@ -44,5 +44,5 @@ module_facet derived (mod) : Unit := do
 
 /-- Runs `leanbridge test` on the project, or with the given arguments. It serves as a test driver. -/
 script test (arguments) do
-  let child ← IO.Process.spawn { cmd := "leanbridge", args := ("test" :: arguments).toArray, cwd := (← getRootPackage).dir }
+  let child ← IO.Process.spawn { cmd := "leanbridge", args := ("test" :: "--allow-empty" :: arguments).toArray, cwd := (← getRootPackage).dir }
   child.wait

@@ -46,6 +46,22 @@ def placed(path: Path) -> Iterator[None]:
         raise type(error)(f"{path}: error: {error}") from None
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Puts the system's refusal to write one of the user's files in the user's terms."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # The reader has seen enough.
+    except OSError as error:
+        remedy = {
+            errno.EACCES: " Make it writable, and run the command again.",
+            errno.EAGAIN: " Run the command again.",
+            errno.ENOSPC: " Make room, and run the command again.",
+        }.get(error.errno or 0, "")
+        raise InputError(f"cannot write {path}: {error.strerror}.{remedy}") from None
+
+
 class LeanError(InputError):
     """Lean rejected the user's text."""
 

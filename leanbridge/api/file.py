@@ -79,7 +79,7 @@ class LeanFile:
         check: bool = False,
         explain: bool = False,
         reset: bool = False,
-        options: PlanOptions | None = None,
+        options: deriving.Choice = None,
     ) -> Derivation:
         """Write the derived module, or with `check` only say whether it is up to date.
 

@@ -26,7 +26,7 @@ class Files:
 
     def __post_init__(self) -> None:
         self._named = chosen_files(self.options["files"])
-        self.paths = lean_files(self._named, self.suffixes)
+        self.paths = lean_files(self._named, self.suffixes, self.fail, output.note)
         self.is_several = len(self._named) > 1 or list(self._named) != self.paths
 
     def fail(self, subject: object, error: LeanBridgeError) -> None:

@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
 import click
 
-from leanbridge.errors import InputError, for_the_user
-from leanbridge.files import write_atomically
+from leanbridge.cli import awaited
+from leanbridge.errors import InputError, for_the_user, writing
+from leanbridge.files import require_writable
 from leanbridge.relations.results import (
     Derivation,
     Derived,
@@ -34,22 +36,29 @@ def note(text: str) -> None:
 
 def report_error(cause: Exception) -> int:
     error = for_the_user(cause)
-    note(str(error) if ": error: " in str(error) else f"error: {error}")
+    text = str(error) if ": error: " in str(error) else f"error: {error}"
+    note(text)
+    awaited.note_error(text)
     return error.exit_status
 
 
 def prepare(options: Options, *formats: str) -> None:
-    """Settles the format, and refuses before any work a report that must not be written."""
-    out = options["out"]
-    if out and out.suffix.lower() in (".lean", ".fol", ".model"):
-        raise InputError(
-            "`--out` names the report, which must not replace a Lean file or a specification "
-            f"such as {out}."
-        )
+    """Settles the format, and refuses before any work a file that must not be written."""
+    out, given = options["out"], click.get_current_context().params
     by_suffix = out and {"xml": "junit"}.get(out.suffix[1:].lower(), out.suffix[1:].lower())
     options["format"] = options["format"] or (
         by_suffix if by_suffix in ("json", *formats) else "text"
     )
+    reports = {out: options["format"]} if out else {}
+    if junit := given.get("junit"):
+        if out and realpath(out) == realpath(junit) and options["format"] != "junit":
+            raise InputError(f"`--out` and `--junit` both name {out}. Give each its own file.")
+        reports[junit] = "junit"
+    inputs = [*given.get("files", ()), *given.get("implementations", ()), given.get("file", Path())]
+    awaited.expect(reports, inputs)
+    if given.get("write"):
+        with writing(given["file"]):
+            require_writable(given["file"])
 
 
 def as_json(document: object) -> str:
@@ -64,10 +73,8 @@ def write(text: str | bytes, out: Path | None) -> None:
     if out is None:
         click.echo(text, nl=False)
         return
-    try:
-        write_atomically(out, click.unstyle(text) if isinstance(text, str) else text)
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror}.") from None
+    data = click.unstyle(text).encode(errors="backslashreplace") if isinstance(text, str) else text
+    awaited.deliver(out, data)
 
 
 def deliver(document: object, lines: Iterable[str], options: Options) -> None:

@@ -1,5 +1,6 @@
 """The commands about relations: `derive`, `sample`, `enumerate` and `check`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ def derive(files: tuple[Path, ...], check: bool, explain: bool, reset: bool, **o
         try:
             own = options_for(path)
             with opened(path, own["time"]) as file:
-                chosen = plan_options(own, None if reset else file.recorded_options())
+                chosen = partial(plan_options, own)
                 results.append(
                     file.derive(
                         own["specs"], check=check, explain=explain, reset=reset, options=chosen

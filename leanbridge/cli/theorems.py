@@ -1,12 +1,13 @@
 """The commands about theorems: `test` and `hunt`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
 import click
 
-from leanbridge.cli.group import FINDING, leanbridge
+from leanbridge.cli.group import CANNOT_BE_DONE, FINDING, leanbridge
 from leanbridge.cli.options import (
     FILE,
     POSITIVE,
@@ -28,6 +29,7 @@ from leanbridge.limits import (
 lazy from leanbridge.api.file import fresh_seed
 lazy from leanbridge.api.jobs import Job
 lazy from leanbridge.cli import output, progress
+lazy from leanbridge.cli.configured import options_for
 lazy from leanbridge.cli.many import Files
 lazy from leanbridge.errors import UnknownTheorem
 lazy from leanbridge.reports import hunts as hunt_report
@@ -67,16 +69,17 @@ def _job(
 @click.option(
     "--refutations", is_flag=True, help="Show the Lean proof that each falsified theorem is false."
 )
+@click.option("--strict", is_flag=True, help="Exit with 2 if any theorem is unknown or untestable.")
+@click.option("--allow-empty", is_flag=True, help="Exit with 0 if the files hold no theorem.")
 @click.option("--junit", type=FILE, metavar="PATH", help="Write JUnit XML here as well.")
 @reporting("junit")
 @watchable
 def test(refutations: bool, junit: Path | None, **options: Any) -> int:
     """Look for counterexamples to the theorems of files and folders."""
     output.prepare(options, "junit")
-    output.prepare({"out": junit, "format": "junit"})
     seed = fresh_seed() if options["seed"] is None else options["seed"]
     is_live = options["format"] == "text" and options["out"] is None
-    files, results, shown = Files(options), list["TheoremResult"](), set[tuple[Path, str]]()
+    files, results, shown = Files(options), list[TheoremResult](), set[object]()
 
     def job(path: Path, own: dict[str, Any]) -> Job:
         arguments = {"seconds": own["time"], "use_saved": own["seed"] is None}
@@ -87,8 +90,10 @@ def test(refutations: bool, junit: Path | None, **options: Any) -> int:
         return output.as_text(report.lines(result, refutations=refutations))
 
     def show(result: TheoremResult) -> None:
-        if is_live and (result.path, result.name) not in shown:
-            shown.add((result.path, result.name))
+        # Examples share a name, and the theorems that one macro makes share a place.
+        key = (result.path, result.line, result.column, result.name)
+        if is_live and key not in shown:
+            shown.add(key)
             with progress.paused():
                 output.write(text_of(result), None)
 
@@ -102,8 +107,13 @@ def test(refutations: bool, junit: Path | None, **options: Any) -> int:
         if not any(f".{result.name}".endswith(f".{name}") for result in results):
             files.fail(name, UnknownTheorem.named(name, []))
     earlier = {str(each.job.path): each.result.seed for each in files.unchanged}
-    if junit or options["format"] == "junit":
-        output.write(report.junit(results, seed, earlier, files.errors), junit or options["out"])
+    is_found = any(result.is_finding for result in results)
+    shortfall = None if files.errors or is_found else _shortfall(results, files.paths)
+    errors = files.errors | ({"leanbridge": shortfall} if shortfall else {})
+    if junit and junit != options["out"]:
+        output.write(report.junit(results, seed, earlier, errors), junit)
+    if options["format"] == "junit":
+        output.write(report.junit(results, seed, earlier, errors), options["out"])
     if options["format"] == "json" and (results or not files.errors):
         document = {"format": FORMAT, "seed": seed, "theorems": list(map(asdict, results))}
         document |= {"errors": files.errors, "unchanged": earlier}
@@ -113,10 +123,29 @@ def test(refutations: bool, junit: Path | None, **options: Any) -> int:
         ending = (
             f"{report.summary(results)}." + f" Repeat this run with --seed {seed}." * is_repeatable
         )
-        output.write(
-            "".join([*([] if is_live else map(text_of, results)), ending, "\n"]), options["out"]
-        )
-    return files.status or FINDING * any(result.is_finding for result in results)
+        # A file has no standard error beside it to tell that the run fell short.
+        above = [] if is_live else [*map(text_of, results), output.as_text(errors.values())]
+        output.write("".join([*above, ending, "\n"]), options["out"])
+    if shortfall:
+        output.note(shortfall)
+    return files.status or (CANNOT_BE_DONE if shortfall else FINDING * is_found)
+
+
+def _shortfall(results: Sequence[TheoremResult], paths: Sequence[Path]) -> str | None:
+    """Why a run without a finding is still no success."""
+    own = {path: options_for(path) for path in paths}
+    if not results:
+        if all(each["allow_empty"] and not each["theorems"] for each in own.values()):
+            return None
+        return "error: nothing was tested. Name a file with theorems, or pass `--allow-empty`."
+    unsettled = [result for result in results if result.is_open]
+    for flag, key in (("--theorem", "theorems"), ("--strict", "strict")):
+        if count := sum(bool(own[result.path][key]) for result in unsettled):
+            subject = "1 theorem is" if count == 1 else f"{count:,} theorems are"
+            return f"error: {subject} unknown or untestable, and `{flag}` asks for a verdict."
+    if len(unsettled) == len(results):
+        return "error: nothing was settled: every theorem is unknown or untestable."
+    return None
 
 
 @leanbridge.command()

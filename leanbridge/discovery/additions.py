@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from leanbridge.bridge.session import Session
-from leanbridge.errors import InputError, LeanError
-from leanbridge.files import write_atomically
+from leanbridge.errors import InputError, LeanError, writing
+from leanbridge.files import write_if_unchanged
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,8 @@ def append(session: Session, read: str, paragraphs: Sequence[str], names: Sequen
         raise InputError(f"{refused} Lean would reject the file:\n{error}") from None
     if not {each["name"] for each in found}.issuperset(names):
         raise InputError(f"{refused} Lean stops reading before the end of the file.")
-    if source.read() != read:
-        raise InputError(f"{refused} the file has been edited meanwhile.")
-    try:
-        write_atomically(source.path, source.path.read_bytes() + added.encode())
-    except OSError as error:
-        raise InputError(f"cannot write {source.path}: {error.strerror}.") from None
+    with writing(source.path):
+        saved = source.path.read_bytes()
+        if saved.decode("utf-8-sig", "replace") != read:
+            raise InputError(f"{refused} the file has been edited meanwhile.")
+        write_if_unchanged(source.path, saved, saved + added.encode())

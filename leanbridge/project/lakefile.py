@@ -15,7 +15,8 @@ PACKAGE = "leanbridge"
 _LEAN_DRIVER = """\
 @[test_driver]
 script leanbridgeTest (arguments) do
-  (← IO.Process.spawn { cmd := "leanbridge", args := ("test" :: arguments).toArray }).wait"""
+  let args := #["test", "--allow-empty"] ++ arguments
+  (← IO.Process.spawn { cmd := "leanbridge", args }).wait"""
 
 
 @dataclass(frozen=True)

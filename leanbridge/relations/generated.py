@@ -3,12 +3,13 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import Any
 
 from leanbridge.derive.options import PlanOptions
-from leanbridge.errors import InputError
-from leanbridge.files import write_atomically
+from leanbridge.errors import InputError, writing
+from leanbridge.files import Changed, content, write_if_unchanged
 from leanbridge.toolchain.cache import digest
 
 FORMAT = 1
@@ -44,8 +45,9 @@ def sealed(body: str, record: dict[str, Any]) -> str:
 
 
 def is_generated(path: Path) -> bool:
-    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as stream:
-        return stream.read(len(_NOTICE)) == _NOTICE
+    if path.is_file():
+        with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as stream:
+            return stream.read(len(_NOTICE)) == _NOTICE
     return False
 
 
@@ -56,16 +58,18 @@ class Existing:
     path: Path
     text: str | None
     record: dict[str, Any]
+    saved: bytes | None = None
 
     @staticmethod
     def read(path: Path) -> Existing:
         """Refuses a file that is not as we left it, apart from line ends and a byte-order mark."""
         try:
-            text = path.read_text(encoding="utf-8-sig", errors="replace")
-        except FileNotFoundError:
-            return Existing(path, None, {})
+            saved = content(path)
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}.") from None
+        if saved is None:
+            return Existing(path, None, {})
+        text = TextIOWrapper(BytesIO(saved), "utf-8-sig", "replace").read()
         notice, line, checksum, body = [*text.split("\n", HEADER_LINES), "", "", ""][:4]
         if notice != _NOTICE:
             raise InputError(
@@ -83,7 +87,7 @@ class Existing:
             raise InputError(
                 f"{path}:2:0: error: a newer leanbridge generated this file. Upgrade leanbridge."
             )
-        return Existing(path, text, record)
+        return Existing(path, text, record, saved)
 
     @property
     def request(self) -> Request | None:
@@ -92,10 +96,9 @@ class Existing:
         options = {name: self.record[name] for name in asdict(PlanOptions()) if name in self.record}
         return Request(self.record["natural"], tuple(self.record["specs"]), PlanOptions(**options))
 
-    def replace(self, text: str) -> None:
-        # Deriving takes a while, in which the user may have started to edit.
-        Existing.read(self.path)
-        try:
-            write_atomically(self.path, text)
-        except OSError as error:
-            raise InputError(f"cannot write {self.path}: {error.strerror}.") from None
+    def replace(self, text: str) -> bool:
+        """False, and nothing is written, if the user or another run has changed it since."""
+        with writing(self.path), suppress(Changed):
+            write_if_unchanged(self.path, self.saved, text.encode())
+            return True
+        return False

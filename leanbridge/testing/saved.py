@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from leanbridge.bridge import Source
-from leanbridge.files import write_atomically
+from leanbridge.files import content, write_atomically
 from leanbridge.testing.runner import Conditions, Subject
 from leanbridge.testing.values import Input, Value, from_wire
 from leanbridge.toolchain.cache import digest
@@ -52,7 +52,9 @@ class Store:
     def load(self, subject: Subject) -> Saved | None:
         path = self._path(subject)
         try:
-            record = json.loads(path.read_text(encoding="utf-8-sig"))
+            if (saved := content(path)) is None:
+                return None
+            record = json.loads(saved.decode("utf-8-sig"))
             if record["format"] > FORMAT:
                 raise ValueError("a newer leanbridge wrote it")
             numbers = (
@@ -63,7 +65,7 @@ class Store:
                 seed, size, fuel, ranks, bool(record["conditions"]["uses_literals"])
             )
             return Saved(from_wire(record["value"]), conditions, int(record["test"]))
-        except FileNotFoundError, NotADirectoryError:
+        except NotADirectoryError:
             return None
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             self._unreadable.add(path)

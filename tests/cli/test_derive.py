@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -158,3 +159,21 @@ def test_files_as_people_save_them(folder, name, text):
     assert run("derive", path).returncode == 0
     assert "Decidable (Small n)" in (path.with_suffix("") / "Derived.lean").read_text("utf-8")
     assert run("enumerate", path, "--spec", "∃ n, Small n").stdout == "0\n1\n2\n"
+
+
+def test_two_runs_at_once_keep_the_specs_and_options_of_both(folder, derived):
+    # Neither load ends before the other has begun, so both runs have read the same record.
+    arrived = folder.root / "arrived"
+    arrived.mkdir()
+    barrier = f"""#eval show IO Unit from do
+  IO.FS.writeFile s!"{arrived}/{{← IO.Process.getPID}}" ""
+  while (← System.FilePath.readDir "{arrived}").size < 2 do IO.sleep 20
+"""
+    source = folder.write("Small.lean", SMALL + barrier)
+    flags = [(BELOW, "--weight", "Small.mk=3"), ("fun n => Small n", "--score", "density")]
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(lambda each: run("derive", source, "--spec", *each), flags))
+    assert [result.returncode for result in results] == [0, 0]
+    found = record(derived)
+    assert sorted(found["specs"]) == [BELOW, "fun n => Small n"]
+    assert (found["weights"], found["scoring"]) == ({"Small.mk": 3}, "density")

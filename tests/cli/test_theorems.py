@@ -24,7 +24,7 @@ theorem «<i>idle</i>» (n : Nat) : n = n := sorry
         (FALSE, 1),
         ("theorem none (n : Nat) (h : n < 0) : n = 1 := sorry", 1),
         ("theorem broken : 1 + := sorry", 2),
-        ("", 0),
+        ("", 2),
     ],
     ids=["true", "false", "vacuous", "error", "empty"],
 )
