@@ -10,6 +10,7 @@ from leanbridge.derive.linear import Constraint, constraint
 from leanbridge.ir.model import Extract, Premise
 from leanbridge.ir.terms import Term
 from leanbridge.ir.unify import clash
+from leanbridge.solver import check, using_z3
 
 SOLVER_STEPS = 200_000
 """Z3's resource limit, which unlike a time-out gives the same plan on every machine."""
@@ -65,6 +66,7 @@ def _without_easy(constraints: list[Constraint], extract: Extract) -> list[Const
         constraints = hard
 
 
+@using_z3()
 def _unsatisfiable(constraints: Iterable[Constraint], extract: Extract) -> bool:
     solver = z3.SolverFor("QF_LIA")
     solver.set("rlimit", SOLVER_STEPS)
@@ -77,4 +79,4 @@ def _unsatisfiable(constraints: Iterable[Constraint], extract: Extract) -> bool:
                     solver.add(unknowns[unknown] >= 0)
         total = z3.Sum(z3.IntVal(c.form.constant), *(k * unknowns[u] for u, k in c.form.terms))
         solver.add({"≥": total >= 0, "=": total == 0, "≠": total != 0}[c.kind])
-    return bool(solver.check() == z3.unsat)
+    return check(solver) is False

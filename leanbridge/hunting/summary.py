@@ -7,6 +7,7 @@ from statistics import NormalDist, stdev
 lazy import z3
 
 from leanbridge.hunting.results import Cell
+from leanbridge.solver import check, using_z3
 
 SOLVER_STEPS = 50_000_000
 """Z3's resource limit, which unlike a time-out gives the same answer on every machine."""
@@ -33,6 +34,7 @@ def cell(theorem: str, variant: str, total: int, counts: Sequence[int]) -> Cell:
     )
 
 
+@using_z3()
 def smallest_cover(cells: Sequence[Cell]) -> tuple[list[str], bool]:
     """The fewest theorems that catch every caught variant, and whether that is certain."""
     theorems = list(dict.fromkeys(c.theorem for c in cells))
@@ -48,7 +50,7 @@ def smallest_cover(cells: Sequence[Cell]) -> tuple[list[str], bool]:
         for doublings in range(1, round(log(max(c.mean for c in catchers), 2)) + 1):
             if quick := [taken[c.theorem] for c in catchers if c.mean < 2**doublings]:
                 solver.add_soft(z3.Or(quick), 1, "speed")
-    if solver.check() == z3.sat:
+    if check(solver):
         return [name for name in theorems if z3.is_true(solver.model().eval(taken[name]))], True
     quickest = {c.variant: c.theorem for c in sorted(cells, key=lambda c: -c.mean)}
     return [name for name in theorems if name in quickest.values()], False

@@ -9,6 +9,7 @@ from typing import Any
 
 lazy import z3
 
+from leanbridge.solver import check, using_z3
 from leanbridge.tightness.constraints import (
     Among,
     Conflict,
@@ -95,10 +96,10 @@ class _Solver:
     def model(self, *flags: Any) -> dict[int, int] | None:
         """For each cell, the bit of its candidate."""
         self._solver.set("max_conflicts", BRIEF_CONFLICTS if flags[1:] else 2**32 - 1)
-        answer = self._solver.check(*flags)
-        if answer == z3.unknown:
+        answer = check(self._solver, *flags)
+        if answer is None:
             raise Undecided
-        if answer == z3.unsat:
+        if not answer:
             return None
         model = self._solver.model()
         return {
@@ -110,6 +111,7 @@ class _Solver:
         return [int(str(flag).removeprefix("new")) for flag in self._solver.unsat_core()]
 
 
+@using_z3()
 def is_satisfiable(nodes: Sequence[Node], domains: Sequence[int]) -> bool:
     """Raises `Undecided` if Z3 cannot tell."""
     lowest = {cell: domains[cell] & -domains[cell] for node in nodes for cell in cells_of(node)}
@@ -139,6 +141,7 @@ def allowed(store: Store, cells: Iterable[int]) -> Allowed:
     return found
 
 
+@using_z3()
 def explore(nodes: Sequence[Node], domains: Sequence[int], found: Allowed) -> None:
     """Asks for models in which as many cells as can be have a candidate that no earlier model gave
     them.
