@@ -36,7 +36,7 @@ module_facet derived (mod) : Unit := do
       return ← logInfo s!"leanbridge is not installed, so {mod.name}.Derived is built as it is."
     updateAction .build
     createParentDirs setupFile
-    IO.FS.writeFile setupFile (Lean.toJson setup).compress
+    IO.FS.writeFile setupFile ((Lean.toJson setup).setObjVal! "leanArgs" (Lean.toJson (mod.weakLeanArgs ++ mod.leanArgs))).compress
     let env := (← getAugmentedEnv).push ("LEANBRIDGE_SETUP", setupFile.toString)
     try proc (quiet := true) { cmd := "leanbridge", args := #["derive", mod.leanFile.toString], env, cwd := mod.pkg.dir }
     finally IO.FS.removeFile setupFile

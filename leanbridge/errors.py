@@ -2,10 +2,13 @@
 
 import errno
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+lazy import logging
 lazy from difflib import get_close_matches
 
 
@@ -65,12 +68,14 @@ def writing(path: Path) -> Iterator[None]:
 class LeanError(InputError):
     """Lean rejected the user's text."""
 
-    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+    def __init__(self, diagnostics: Iterable[Diagnostic], log: str = "") -> None:
         self.diagnostics = tuple(diagnostics)
-        super().__init__(self.diagnostics)
+        self.log = log
+        """All else that Lake printed, if the text was in an import."""
+        super().__init__(self.diagnostics, log)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.diagnostics))
+        return "\n".join(filter(None, [*map(str, self.diagnostics), self.log]))
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
@@ -138,6 +143,20 @@ class ToolchainError(LeanBridgeError):
 
 class InternalError(LeanBridgeError):
     """A bug in leanbridge."""
+
+
+@cache
+def notify(text: str) -> None:
+    """Tells of a fault that was got round, once. Unless logging is set up, on standard error."""
+    logging.getLogger("leanbridge").warning("%s", text)
+
+
+def require_supported_system() -> None:
+    if sys.platform == "win32":
+        raise ToolchainError(
+            "leanbridge does not run on Windows itself. Use WSL: run `wsl --install`, and install "
+            "leanbridge in that Linux (https://learn.microsoft.com/windows/wsl/install)."
+        )
 
 
 def for_the_user(error: Exception) -> LeanBridgeError:

@@ -11,9 +11,9 @@ from leanbridge.bridge.channel import Channel, Message
 from leanbridge.bridge.conversation import Conversation
 from leanbridge.bridge.jobs import run_job
 from leanbridge.bridge.loading import Loaded, diagnostics_in
-from leanbridge.bridge.program import Compilation, Program
+from leanbridge.bridge.program import Compilation, Impossible, Program
 from leanbridge.bridge.source import Source
-from leanbridge.errors import Diagnostic, NativeUnavailable
+from leanbridge.errors import Diagnostic
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.processes import Deadline
 
@@ -112,6 +112,6 @@ class Client(ABC):
     ) -> Compilation:
         reply = self._call({"op": "emit", "entry": entry, "linksRuntime": links_runtime})
         if reason := reply.get("impossible"):
-            raise NativeUnavailable(f"the job cannot be compiled to native code: {reason}")
+            return Impossible(reason)
         objects = self._built().runtime_objects() if reply["linksRuntime"] else []
         return Compilation(self._built().toolchain, reply["code"], objects, work)

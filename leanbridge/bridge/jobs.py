@@ -5,7 +5,7 @@ from collections.abc import Generator
 from contextlib import closing
 
 from leanbridge.bridge.channel import Channel, Message
-from leanbridge.bridge.program import Compilation, Program
+from leanbridge.bridge.program import Compilation, Program, note_interpreted
 from leanbridge.errors import JobCrashed, NativeUnavailable, StackOverflow, ToolchainError
 from leanbridge.toolchain.processes import Deadline
 
@@ -36,7 +36,8 @@ def run_job(
                 try:
                     compilation.start()
                     program = compilation.finish(deadline) if compilation.has_ended else None
-                except NativeUnavailable, ToolchainError:
+                except (NativeUnavailable, ToolchainError) as error:
+                    note_interpreted(error)
                     compilation = None
                 compile_at = time.monotonic() + _POLL_SECONDS
     except StackOverflow as overflow:

@@ -2,28 +2,22 @@
 
 import json
 import os
-import re
 import subprocess
-from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+lazy import tomllib
+lazy from tempfile import TemporaryDirectory
 
-from leanbridge.bridge.project import ModuleName, configuration_key, escape
-from leanbridge.errors import Diagnostic, InputError, LeanError, ToolchainError
+from leanbridge.bridge.declared import Declared
+from leanbridge.bridge.lean_arguments import Setup as Setup
+from leanbridge.bridge.lean_arguments import with_arguments
+from leanbridge.bridge.project import ModuleName, configuration_key, escape, lakefile_in
+from leanbridge.errors import InputError, TimeLimitError, ToolchainError, notify
 from leanbridge.toolchain.cache import digest, locked, recall, remember
 from leanbridge.toolchain.installation import Toolchain
-from leanbridge.toolchain.processes import Deadline, ProcessGroup, finish
-
-Setup = dict[str, Any]
-"""Lean's `ModuleSetup`: a module's name, options, plugins and the files of its imports."""
-
-# A message runs on until Lake's next entry or its summary.
-_LOGGED_ERROR = (
-    r"(?ms)^error: ([^\n]+?\.(?:lean|toml)):(\d+):(\d+): (?:error: )?(.*?)\s*"
-    r"(?=^(?:error|warning|info|trace): |^[✖⚠ℹ✔] |^Some required |^Failed to |\Z)"
-)
+from leanbridge.toolchain.processes import Deadline, ProcessGroup, finish, printed_so_far
+lazy from leanbridge.bridge.lake_log import failure
 
 
 @dataclass(frozen=True)
@@ -51,12 +45,12 @@ class Lake:
 
     def _built_setup(self, asked: subprocess.Popen[bytes], deadline: Deadline) -> str:
         """Lake does not guard a project against two builds at once, so ours take turns."""
-        output, _ = finish(asked, deadline)
+        output, _ = self._finish(asked, deadline)
         if asked.returncode == 0:
             return output
         with ExitStack() as turn:
             with suppress(ToolchainError):
-                turn.enter_context(locked(f"lake-{digest(str(self._root))}"))
+                turn.enter_context(locked(f"lake-{digest(str(self._root))}", deadline))
             return self._output(self._start("setup-file", str(self._path)), deadline)
 
     def setup(self, deadline: Deadline) -> Setup:
@@ -72,7 +66,33 @@ class Lake:
             raise ToolchainError(
                 f"cannot read the answer of `lake setup-file`:\n{output}"
             ) from None
-        return setup
+        arguments = setup.pop("leanArgs", []) if self._given_setup else self._arguments(deadline)
+        return with_arguments(setup, arguments, self._root)
+
+    def _arguments(self, deadline: Deadline) -> list[str]:
+        try:
+            return self.declared(deadline).lean_arguments(self._path)
+        except InputError as error:
+            notify(
+                f"warning: the project's arguments for Lean are not known, and left out: {error}"
+            )
+            return []
+
+    def declared(self, deadline: Deadline | None = None) -> Declared:
+        """Only Lake can read a `lakefile.lean`, and is asked once. No dependency is fetched."""
+        lakefile = lakefile_in(self._root)
+        key = digest("declared", self._toolchain.identity, configuration_key(self._root))
+        try:
+            if lakefile.suffix == ".toml":
+                text = lakefile.read_text(encoding="utf-8-sig")
+            elif (text := recall("projects", key)) is None:
+                with TemporaryDirectory() as folder:
+                    translation = Path(folder, "lakefile.toml")
+                    self.run("translate-config", "toml", str(translation), deadline=deadline)
+                    remember("projects", key, text := translation.read_text(encoding="utf-8"))
+            return Declared(self._root, tomllib.loads(text))
+        except (OSError, ValueError) as error:
+            raise InputError(f"{lakefile}: error: {error}") from None
 
     def search_paths(self, deadline: Deadline) -> SearchPaths:
         """These change only with the project's configuration, so Lake is asked once."""
@@ -97,14 +117,12 @@ class Lake:
 
     def would_build(self, module: ModuleName, deadline: Deadline) -> bool:
         """Whether a module of this name, which need not exist, belongs to a library."""
-        _, log = finish(self._start("query", f"+{escape(module)}:lean"), deadline)
+        _, log = self._finish(self._start("query", f"+{escape(module)}:lean"), deadline)
         return "unknown module" not in log
 
-    def run(self, *arguments: str) -> None:
-        process = self._start(*arguments)
-        _, log = finish(process)
-        if process.returncode != 0:
-            raise InputError(f"`lake {arguments[0]}` failed in {self._root}:\n{log.strip()}")
+    def run(self, *arguments: str, deadline: Deadline | None = None) -> None:
+        heading = f"`lake {arguments[0]}` failed in {self._path}:"
+        self._output(self._start(*arguments), deadline, heading)
 
     def close(self) -> None:
         if self._group:
@@ -115,20 +133,23 @@ class Lake:
         self._group = self._group or ProcessGroup(self._toolchain.environment())
         return self._group.spawn(command, cwd=self._root, stderr=subprocess.PIPE)
 
-    def _output(self, process: subprocess.Popen[bytes], deadline: Deadline) -> str:
-        output, log = finish(process, deadline)
-        if process.returncode != 0:
-            if errors := list(self._errors_in(log)):
-                raise LeanError(errors)
-            lines = (line for line in log.strip().split("\n") if not line.startswith("trace: "))
-            raise InputError(
-                "\n".join(
-                    [f"Lake could not build what {self._path} needs, in {self._root}:", *lines]
-                )
-            )
-        return output
+    def _finish(
+        self, process: subprocess.Popen[bytes], deadline: Deadline | None
+    ) -> tuple[str, str]:
+        try:
+            return finish(process, deadline)
+        except TimeLimitError as error:
+            log = "".join(printed_so_far(process)).strip()
+            raise TimeLimitError(
+                f"{error}. Lake was still at work in {self._root}; `lake build` there has no limit."
+                + f" Its log so far:\n{log}" * bool(log)
+            ) from None
 
-    def _errors_in(self, log: str) -> Iterator[Diagnostic]:
-        for path, line, column, message in re.findall(_LOGGED_ERROR, log):
-            if (self._root / path).exists():  # Paths in other packages are relative to those.
-                yield Diagnostic(self._root / path, int(line), int(column), "error", message)
+    def _output(
+        self, process: subprocess.Popen[bytes], deadline: Deadline | None, heading: str = ""
+    ) -> str:
+        output, log = self._finish(process, deadline)
+        if process.returncode != 0:
+            heading = heading or f"Lake could not build what {self._path} needs, in {self._root}:"
+            raise failure(self._root, heading, output + log)
+        return output

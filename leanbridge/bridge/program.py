@@ -10,7 +10,7 @@ from pathlib import Path
 
 from leanbridge.bridge.pipes import Pipes
 from leanbridge.bridge.tuning import tuning
-from leanbridge.errors import NativeUnavailable, ToolchainError
+from leanbridge.errors import NativeUnavailable, ToolchainError, notify
 from leanbridge.toolchain.cache import (
     cache_directory,
     digest,
@@ -85,6 +85,11 @@ def _existing(name: str, *, is_optimised: bool = True) -> Program | None:
     return Program(path, is_optimised) if is_intact(path) and os.access(path, os.X_OK) else None
 
 
+def note_interpreted(cause: Exception) -> None:
+    """For a job that is long enough to be worth compiling."""
+    notify(f"note: the run goes on in Lean's interpreter, about five times slower, since {cause}")
+
+
 class Compilation:
     """The way from a job's C code to its executable. The compiler runs beside us."""
 
@@ -142,7 +147,10 @@ class Compilation:
                 self._compiler.wait(deadline.remaining())
         if self._compiler.returncode != 0:
             log = (self._scratch / "log").read_text(encoding="utf-8", errors="replace")
-            raise NativeUnavailable(f"the job cannot be compiled to native code:\n{log[-2000:]}")
+            raise NativeUnavailable(
+                f"the job cannot be compiled to native code:\n{log[-2000:].strip()}\n"
+                "Mend the C compiler that `leanc` runs; `leanbridge doctor` tries it."
+            )
         self.cached = Program(cache_directory() / "programs" / self._name, self._level > 0)
         publish(self._scratch / "job", self.cached.path)
         keep_within_limit()
@@ -150,3 +158,14 @@ class Compilation:
 
     def close(self) -> None:
         self._owned.close()
+
+
+class Impossible(Compilation):
+    """Of a job that has no C code. It fails only when started, which a short job never needs."""
+
+    def __init__(self, reason: str) -> None:
+        self._reason = reason
+        self._owned, self._compiler, self.cached = ExitStack(), None, None
+
+    def start(self) -> None:
+        raise NativeUnavailable(f"the job cannot be compiled to native code: {self._reason}")

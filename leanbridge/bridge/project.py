@@ -20,6 +20,11 @@ def find_project_root(path: Path) -> Path | None:
     return None
 
 
+def lakefile_in(root: Path) -> Path:
+    """Lake prefers `lakefile.lean`."""
+    return next(filter(os.path.isfile, (root / name for name in LAKEFILES)), root / LAKEFILES[-1])
+
+
 def configuration_key(root: Path) -> str:
     def content(name: str) -> bytes:
         try:

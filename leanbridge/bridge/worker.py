@@ -1,7 +1,7 @@
 """The long-lived Lean process that holds one file."""
 
 from collections.abc import Generator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +13,7 @@ from leanbridge.bridge.loading import Loaded, LoadedFile, Loading, diagnostics_i
 from leanbridge.bridge.process import LeanProcess
 from leanbridge.bridge.project import escape
 from leanbridge.bridge.source import Source
-from leanbridge.errors import Diagnostic, InternalError, NativeUnavailable
+from leanbridge.errors import Diagnostic, InternalError
 from leanbridge.toolchain.artifacts import Artifacts, module_files
 from leanbridge.toolchain.cache import scratch_directory
 from leanbridge.toolchain.discovery import find_toolchain, require_toolchain
@@ -85,8 +85,7 @@ class Worker(Client):
         with ExitStack() as owned:
             compilation = None
             if native is not False:
-                with suppress(*([] if native else [NativeUnavailable])):
-                    compilation = owned.enter_context(closing(self._compilation(entry)))
+                compilation = owned.enter_context(closing(self._compilation(entry)))
             if compilation and (native or compilation.cached):
                 lines = run_program(compilation.finish(deadline), arguments, deadline, cache_key)
             else:

@@ -11,12 +11,18 @@ import click
 
 from leanbridge.cli import editor, projects, relations, scores, theorems, tightening
 from leanbridge.cli.group import INTERRUPTED, leanbridge
+from leanbridge.errors import ToolchainError, require_supported_system
 lazy from leanbridge.cli.output import report_error
 
 __all__ = ["editor", "main", "projects", "relations", "scores", "theorems", "tightening"]
 
 
 def main() -> NoReturn:
+    try:
+        require_supported_system()
+    except ToolchainError as error:
+        click.echo(f"error: {error}", err=True)
+        sys.exit(error.exit_status)
     if sys.getfilesystemencoding() != "utf-8":
         # Lean takes paths and terms as UTF-8 in any locale, and Python decides that at its start.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])

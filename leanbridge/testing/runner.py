@@ -10,6 +10,7 @@ from threading import Event, Lock
 from typing import NamedTuple
 
 from leanbridge.bridge import Program
+from leanbridge.bridge.program import note_interpreted
 from leanbridge.bridge.session import Session
 from leanbridge.bridge.watch import Watch
 from leanbridge.errors import JobCrashed, NativeUnavailable, ToolchainError
@@ -94,7 +95,8 @@ class Runner:
                 self.session.progress("Compiling", 0, None)
                 try:
                     self.program = self.session.worker.compile(ENTRY, links_runtime=True, work=work)
-                except NativeUnavailable, ToolchainError:
+                except (NativeUnavailable, ToolchainError) as error:
+                    note_interpreted(error)
                     self._can_compile = False
         return self.program is not None
 

@@ -16,8 +16,10 @@ lazy import platformdirs
 from leanbridge.errors import ToolchainError
 from leanbridge.files import write_atomically
 from leanbridge.toolchain.eviction import SCRATCH_PREFIX, trim, trim_now_and_then
+lazy from leanbridge.toolchain.processes import Deadline
 
 _DIGEST_LENGTH = 32
+_POLL_SECONDS = 0.05
 _SEAL = 1_000_000_000
 """A published file's time of change is this plus its size, which no later write leaves so."""
 
@@ -128,12 +130,17 @@ def keep_within_limit() -> None:
 
 
 @contextmanager
-def locked(name: str) -> Iterator[None]:
+def locked(name: str, deadline: Deadline | None = None) -> Iterator[None]:
     """Exclude other processes. The system drops the lock when its holder is killed."""
     path = cache_directory() / "locks" / name
     with writing_to_cache():
         path.parent.mkdir(parents=True, exist_ok=True)
         stream = path.open("a")
     with stream:
-        fcntl.flock(stream, fcntl.LOCK_EX)
+        while True:
+            try:
+                fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB * bool(deadline))
+                break
+            except BlockingIOError:
+                time.sleep(min(_POLL_SECONDS, (deadline and deadline.remaining()) or _POLL_SECONDS))
         yield

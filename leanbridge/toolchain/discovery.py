@@ -2,22 +2,23 @@
 
 import os
 import shutil
-import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 lazy import tomllib
 
-from leanbridge.errors import ToolchainError
+from leanbridge.errors import ToolchainError, notify, require_supported_system
 from leanbridge.toolchain.installation import TESTED_VERSION, Toolchain
 from leanbridge.toolchain.managed import install_managed, managed_toolchain
-from leanbridge.toolchain.processes import ProcessGroup, finish
+from leanbridge.toolchain.processes import ProcessGroup
 
 _OFFICIAL = "leanprover/lean4:"
 
 
 def find_toolchain(directory: Path) -> Toolchain | None:
     """The Lean for files in `directory`, if it can be told without starting a process."""
+    require_supported_system()
     pin = _pin(directory)
     lean = _lean_on_path()
     if lean is not None and _is_elan_proxy(lean):
@@ -36,18 +37,32 @@ def require_toolchain(directory: Path) -> Toolchain:
         return found
     pin = _pin(directory)
     lean = _lean_on_path()
-    asked = _ask_for_prefix(lean, directory) if lean else None
-    if asked and lean and _is_elan_proxy(lean):
+    is_elans = lean is not None and _is_elan_proxy(lean)
+    asked, complaint = _ask_for_prefix(lean, directory) if lean else (None, "")
+    if asked and is_elans:
         return asked  # elan knows best what channels and custom names mean.
-    if found := next(_matching(pin, asked, _elan_toolchain(pin), managed_toolchain()), None):
-        return found
-    if pin is None or _version(pin) == TESTED_VERSION:
-        return install_managed()
+    found = next(_matching(pin, asked, _elan_toolchain(pin), managed_toolchain()), None)
+    supplier = "elan" if is_elans else lean
+    if found or pin is None or _version(pin) == TESTED_VERSION:
+        if complaint:
+            version = found.version if found else TESTED_VERSION
+            notify(
+                f"note: {supplier} gave no Lean, so Lean {version} is used. It said:\n{complaint}"
+            )
+        return found or install_managed()
+    source = "ELAN_TOOLCHAIN" if os.environ.get("ELAN_TOOLCHAIN") else _pin_file(directory)
+    request = f"{source} asks for {pin}"
+    if is_elans:
+        raise ToolchainError(
+            f"{request}, which elan could not supply:\n{complaint}\n"
+            f"Check that name and the network, and run `elan toolchain install {pin}`."
+        )
     present = f"the Lean on PATH is {asked.version}" if asked else "no working Lean is on PATH"
     raise ToolchainError(
-        f"{_pin_file(directory) or 'ELAN_TOOLCHAIN'} asks for {pin}, but {present}, and "
-        f"leanbridge can install only Lean {TESTED_VERSION} by itself.\n"
-        f"Install elan (https://lean-lang.org/install) and run `elan toolchain install {pin}`."
+        f"{request}, but {present}, and leanbridge can install only Lean {TESTED_VERSION} by "
+        "itself.\n"
+        + f"{supplier} said:\n{complaint}\n" * bool(complaint)
+        + f"Install elan (https://lean-lang.org/install) and run `elan toolchain install {pin}`."
     )
 
 
@@ -102,10 +117,21 @@ def _elan_toolchain(pin: str | None) -> Toolchain | None:
     return Toolchain.at(_elan_home() / "toolchains" / name.replace("/", "--").replace(":", "---"))
 
 
-def _ask_for_prefix(lean: Path, directory: Path) -> Toolchain | None:
-    with ProcessGroup(os.environ) as group:
-        # By the name on PATH: elan picks the program to run from the name it was called by.
-        command = [shutil.which("lean") or lean, "--print-prefix"]
-        process = group.spawn(command, cwd=directory, stderr=subprocess.DEVNULL)
-        output, _ = finish(process)
-    return Toolchain.at(Path(output.strip())) if process.returncode == 0 else None
+def _ask_for_prefix(lean: Path, directory: Path) -> tuple[Toolchain | None, str]:
+    """Or else why there is none. elan first downloads a missing Lean, which is shown as it goes."""
+    # By the name on PATH: elan picks the program to run from the name it was called by.
+    command = [shutil.which("lean") or lean, "--print-prefix"]
+    printed = list[str]()
+    with ProcessGroup(os.environ | {"ELAN_NO_OVERRIDE_NOTICE": "1"}) as group:
+        process = group.spawn(command, cwd=directory)
+        assert process.stdout is not None
+        with process.stdout:
+            for line in (each.decode(errors="replace").rstrip() for each in process.stdout):
+                has_failed = any(each.startswith("error: ") for each in printed)
+                if line.startswith(("info: ", "warning: ")) and not has_failed:
+                    print(line, file=sys.stderr, flush=True)
+                elif line:
+                    printed.append(line)
+        if process.wait() != 0:
+            return None, "\n".join(printed) or f"It ended with status {process.returncode}."
+    return next(filter(None, (Toolchain.at(Path(each)) for each in printed)), None), ""

@@ -111,7 +111,17 @@ def finish(process: subprocess.Popen[bytes], deadline: Deadline | None = None) -
     """Wait for a process, and return what it wrote to its output and error pipes."""
     while True:
         with suppress(subprocess.TimeoutExpired):
-            output, errors = process.communicate(timeout=deadline.remaining() if deadline else None)
-            return (output or b"").decode(errors="replace"), (errors or b"").decode(
-                errors="replace"
-            )
+            timeout = deadline.remaining() if deadline else None
+            return _decoded(*process.communicate(timeout=timeout))
+
+
+def printed_so_far(process: subprocess.Popen[bytes]) -> tuple[str, str]:
+    """As `finish`, for a process that may still be running."""
+    try:
+        return _decoded(*process.communicate(timeout=0.05))
+    except subprocess.TimeoutExpired as unfinished:
+        return _decoded(unfinished.output, unfinished.stderr)
+
+
+def _decoded(output: bytes | None, errors: bytes | None) -> tuple[str, str]:
+    return (output or b"").decode(errors="replace"), (errors or b"").decode(errors="replace")

@@ -1,3 +1,8 @@
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from leanbridge.errors import ToolchainError
@@ -69,3 +74,46 @@ def test_a_replaced_installation_has_another_identity(folder, install):
     before = find_toolchain(folder.root).identity
     folder.write("path/lib/lean/Init.olean", "rebuilt")
     assert find_toolchain(folder.root).identity != before
+
+
+def test_elans_download_is_shown_while_it_lasts(folder, install, capfd):
+    prefix, seen = install("fetched", "4.31.0"), folder.root / "seen"
+    script(folder, "path/bin/elan", "")
+    wait = f"until [ -e {seen} ]; do /bin/sleep 0.02; done"
+    script(folder, "path/bin/lean", f"echo 'info: downloading it' >&2; {wait}; echo {prefix}")
+    folder.write("lean-toolchain", "leanprover/lean4:v4.31.0")
+    with ThreadPoolExecutor() as pool:
+        found, shown, end = pool.submit(require_toolchain, folder.root), "", time.monotonic() + 10
+        while not shown and time.monotonic() < end:
+            time.sleep(0.05)
+            shown = capfd.readouterr().err
+        seen.touch()
+    assert (shown.strip(), found.result().prefix) == ("info: downloading it", prefix)
+
+
+def test_elans_error_is_kept(folder, install, caplog):
+    complaint = "error: could not download it\ninfo: caused by: no route"
+    script(folder, "path/bin/elan", "")
+    script(folder, "path/bin/lean", f"echo '{complaint}' >&2; exit 1")
+    folder.write("lean-toolchain", "leanprover/lean4:v4.31.0")
+    with pytest.raises(ToolchainError, match=f"elan could not supply:\n{complaint}\n") as caught:
+        require_toolchain(folder.root)
+    assert "Install elan" not in str(caught.value)
+
+    ours = install("cache/toolchains/lean-4.33.0", "4.33.0")
+    (ours / ".complete").touch()
+    folder.write("lean-toolchain", "leanprover/lean4:v4.33.0")
+    assert (require_toolchain(folder.root).prefix, complaint in caplog.text) == (ours, True)
+
+
+@pytest.mark.parametrize(
+    "call", ["leanbridge.cli.main()", "leanbridge.LeanFile('A.lean').check(['True'])"]
+)
+def test_windows_is_told_to_use_wsl(folder, call):
+    folder.write("A.lean", "")
+    imports = "import leanbridge.cli, leanbridge.api.file"
+    windows = f"sys.modules['fcntl'] = None; {imports}; sys.platform = 'win32'"
+    command = [sys.executable, "-c", f"import sys; {windows}; {call}", "test", "A.lean"]
+    result = subprocess.run(command, cwd=folder.root, capture_output=True, text=True)
+    assert "Use WSL" in result.stderr.splitlines()[-1]
+    assert result.returncode == (3 if "main" in call else 1)
