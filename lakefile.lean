@@ -44,5 +44,8 @@ module_facet derived (mod) : Unit := do
 
 /-- Runs `leanbridge test` on the project, or with the given arguments. It serves as a test driver. -/
 script test (arguments) do
-  let child ← IO.Process.spawn { cmd := "leanbridge", args := ("test" :: "--allow-empty" :: arguments).toArray, cwd := (← getRootPackage).dir }
-  child.wait
+  let child ← IO.Process.spawn { cmd := "leanbridge", args := ("test" :: "--allow-untested" :: arguments).toArray, cwd := (← getRootPackage).dir }
+  let status ← child.wait
+  -- Lean's status for a program that cannot be started.
+  if status == 255 then IO.eprintln "error: `lake test` needs `leanbridge` on PATH. Install it, or activate its environment."
+  return status

@@ -86,13 +86,17 @@ class Lake:
             if lakefile.suffix == ".toml":
                 text = lakefile.read_text(encoding="utf-8-sig")
             elif (text := recall("projects", key)) is None:
-                with TemporaryDirectory() as folder:
-                    translation = Path(folder, "lakefile.toml")
-                    self.run("translate-config", "toml", str(translation), deadline=deadline)
-                    remember("projects", key, text := translation.read_text(encoding="utf-8"))
+                remember("projects", key, text := self.translated(deadline))
             return Declared(self._root, tomllib.loads(text))
         except (OSError, ValueError) as error:
             raise InputError(f"{lakefile}: error: {error}") from None
+
+    def translated(self, deadline: Deadline | None = None) -> str:
+        """The lakefile in TOML, if Lake accepts it."""
+        with TemporaryDirectory() as folder:
+            translation = Path(folder, "lakefile.toml")
+            self.run("translate-config", "toml", str(translation), deadline=deadline)
+            return translation.read_text(encoding="utf-8")
 
     def search_paths(self, deadline: Deadline) -> SearchPaths:
         """These change only with the project's configuration, so Lake is asked once."""

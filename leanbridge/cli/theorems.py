@@ -70,7 +70,9 @@ def _job(
     "--refutations", is_flag=True, help="Show the Lean proof that each falsified theorem is false."
 )
 @click.option("--strict", is_flag=True, help="Exit with 2 if any theorem is unknown or untestable.")
-@click.option("--allow-empty", is_flag=True, help="Exit with 0 if the files hold no theorem.")
+@click.option(
+    "--allow-untested", is_flag=True, help="Exit with 0 even if no theorem gets a verdict."
+)
 @click.option("--junit", type=FILE, metavar="PATH", help="Write JUnit XML here as well.")
 @reporting("junit")
 @watchable
@@ -134,18 +136,15 @@ def test(refutations: bool, junit: Path | None, **options: Any) -> int:
 def _shortfall(results: Sequence[TheoremResult], paths: Sequence[Path]) -> str | None:
     """Why a run without a finding is still no success."""
     own = {path: options_for(path) for path in paths}
-    if not results:
-        if all(each["allow_empty"] and not each["theorems"] for each in own.values()):
-            return None
-        return "error: nothing was tested. Name a file with theorems, or pass `--allow-empty`."
     unsettled = [result for result in results if result.is_open]
     for flag, key in (("--theorem", "theorems"), ("--strict", "strict")):
         if count := sum(bool(own[result.path][key]) for result in unsettled):
             subject = "1 theorem is" if count == 1 else f"{count:,} theorems are"
             return f"error: {subject} unknown or untestable, and `{flag}` asks for a verdict."
-    if len(unsettled) == len(results):
-        return "error: nothing was settled: every theorem is unknown or untestable."
-    return None
+    if len(unsettled) < len(results) or all(each["allow_untested"] for each in own.values()):
+        return None
+    cause = "every theorem is unknown or untestable" if results else "there is no theorem"
+    return f"error: nothing was settled, since {cause}. `--allow-untested` accepts that."
 
 
 @leanbridge.command()

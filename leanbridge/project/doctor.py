@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -11,7 +12,8 @@ from leanbridge.api.file import LeanFile
 from leanbridge.bridge import Source, Worker
 from leanbridge.bridge.project import find_project_root
 from leanbridge.errors import InputError, LeanBridgeError
-from leanbridge.project.survey import Survey, run_lake
+from leanbridge.project import manifest
+from leanbridge.project.survey import Survey, lake_in
 from leanbridge.toolchain.cache import cache_directory, scratch_directory
 from leanbridge.toolchain.discovery import require_toolchain
 from leanbridge.toolchain.installation import TESTED_VERSION
@@ -77,9 +79,10 @@ def _tool() -> str:
 def _lake(survey: Survey) -> str:
     if survey.requirement is None:
         return "the project does not require leanbridge; `leanbridge init` adds the editor commands"
-    if not survey.is_in_manifest:
-        raise InputError("the manifest lacks leanbridge. Run `lake update leanbridge`.")
-    run_lake(survey.root, "scripts")
+    if not manifest.entry_in(manifest.read(survey.root)):
+        raise InputError("the manifest lacks leanbridge. Run `leanbridge init` again.")
+    with closing(lake_in(survey.root)) as lake:
+        lake.run("scripts")
     if modules := [hook.module for hook in survey.unhooked()]:
         raise InputError(f"no hook for {', '.join(modules)}. Run `leanbridge init` again.")
     return "the project requires leanbridge"

@@ -12,11 +12,14 @@ from tomlkit.exceptions import TOMLKitError
 from leanbridge.errors import InputError
 
 PACKAGE = "leanbridge"
-_LEAN_DRIVER = """\
-@[test_driver]
-script leanbridgeTest (arguments) do
-  let args := #["test", "--allow-empty"] ++ arguments
+DRIVERS = (f"{PACKAGE}/test", "leanbridgeTest")
+"""What a lakefile calls our test driver, in TOML and in Lean."""
+_OLDER_CALL = """\
+  (← IO.Process.spawn { cmd := "leanbridge", args := ("test" :: arguments).toArray }).wait"""
+_CALL = """\
+  let args := #["test", "--allow-untested"] ++ arguments
   (← IO.Process.spawn { cmd := "leanbridge", args }).wait"""
+_LEAN_DRIVER = f"@[test_driver]\nscript {DRIVERS[1]} (arguments) do\n{_CALL}"
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Additions:
 
 def extended(path: Path, text: str, additions: Additions) -> str:
     if path.suffix == ".lean":
-        blocks = _lean_blocks(additions)
+        text, blocks = text.replace(_OLDER_CALL, _CALL), _lean_blocks(additions)
         return text.rstrip("\n") + "".join(f"\n\n{b}" for b in blocks) + "\n" if blocks else text
     try:
         document = tomlkit.parse(text)
@@ -49,7 +52,7 @@ def extended(path: Path, text: str, additions: Additions) -> str:
         document.setdefault(key, tomlkit.aot()).append(entry)
 
     if additions.test_driver:
-        document["testDriver"] = f"{PACKAGE}/test"
+        document["testDriver"] = DRIVERS[0]
     if additions.source:
         append(
             "require", {"name": PACKAGE, "git" if additions.is_git else "path": additions.source}

@@ -1,17 +1,15 @@
 """`init`: the files that a project needs, as changes that can be shown before they are made."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
 
-from leanbridge.errors import InputError
-from leanbridge.files import write_atomically
-from leanbridge.project import configuration, lakefile, tasks
-from leanbridge.project.survey import Survey, run_lake
-from leanbridge.toolchain.sources import package_files
-
-COPY = ".lean-packages/leanbridge"
-"""Hidden, so that `leanbridge test` does not take it for the user's code."""
+from leanbridge.bridge.declared import Table
+from leanbridge.project import configuration, copying, lakefile, manifest, tasks
+from leanbridge.project.changes import Change, editing, made
+from leanbridge.project.copying import COPY
+from leanbridge.project.survey import Survey, lake_in
+from leanbridge.project.workflows import Unfit, workflow_changes
 
 _TEMPLATE = f"""\
 # Each key under a command is one of its flags. Flags on the command line override these.
@@ -32,61 +30,71 @@ format: {configuration.FORMAT}
 """
 
 
-@dataclass(frozen=True)
-class Change:
-    path: Path
-    before: str | None
-    after: str
+@dataclass
+class Plan:
+    changes: list[Change] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, *changes: Change) -> None:
+        self.changes += (change for change in changes if change.before != change.after)
 
 
-def _change(path: Path, edit: Callable[[str], str]) -> Change:
-    """The edit sees plain line ends and no byte-order mark, and the file keeps its own."""
-    try:
-        before = path.read_bytes().decode() if path.exists() else None
-    except OSError, UnicodeDecodeError:
-        raise InputError(f"{path} cannot be read as UTF-8 text.") from None
-    saved = before or ""
-    plain = saved.removeprefix("\ufeff").replace("\r\n", "\n")
-    if (edited := edit(plain)) == plain:
-        return Change(path, before, saved)
-    edited = edited.replace("\n", "\r\n") if "\r\n" in saved else edited
-    return Change(path, before, "\ufeff" * saved.startswith("\ufeff") + edited)
+def plan(survey: Survey, url: str | None) -> Plan:
+    """Without a git `url`, the project gets a copy of the Lean package, to be committed.
 
-
-def _changes(survey: Survey, url: str | None) -> Iterator[Change]:
-    root, required = survey.root, survey.requirement
-    if required.get("path") == COPY if required else url is None:
-        for name, text in package_files().items():
-            yield _change(root / COPY / name, lambda _, text=text: text)  # type: ignore[misc]
-        yield _change(root / COPY / ".gitignore", lambda _: "/.lake\n")
-    additions = lakefile.Additions(
-        None if required else url or COPY, bool(url), not survey.has_test_driver, survey.unhooked()
-    )
-    yield _change(survey.lakefile, lambda text: lakefile.extended(survey.lakefile, text, additions))
-    yield _change(root / configuration.NAME, lambda text: text or _TEMPLATE)
+    The lakefile comes last, so that a run which is killed leaves a project that builds.
+    """
+    root, found = survey.root, Plan()
+    source = {"git": url} if url else {"path": COPY}
+    requirement = survey.requirement or {"name": lakefile.PACKAGE} | source
+    is_copy = requirement.get("path") == COPY and copying.is_ours(root)
+    found.add(editing(root / configuration.NAME, lambda text: text or _TEMPLATE))
     path = root / ".vscode" / "tasks.json"
-    yield _change(path, lambda text: tasks.extended(path, text))
+    found.add(editing(path, partial(tasks.extended, path)))
+    entry = _lock(found, survey, requirement, is_copy=is_copy)
+
+    workflows, can_test = [], survey.test_driver in (None, *lakefile.DRIVERS)
+    try:
+        workflows = list(workflow_changes(root, entry)) if can_test else []
+    except Unfit as reason:
+        can_test = False
+        outcome = "`lake test` may fail in CI" if survey.test_driver else "No test driver is added"
+        found.notes.append(
+            f"{outcome}, since {reason}. Give that job a step that installs leanbridge, or its "
+            "action `test: false`, and run `leanbridge init` again."
+        )
+    if is_copy:
+        found.add(*copying.copy_changes(root, with_tool=bool(workflows)))
+    additions = lakefile.Additions(
+        None if survey.requirement else url or COPY,
+        bool(url),
+        can_test and survey.test_driver is None,
+        survey.unhooked(),
+    )
+    edit = partial(lakefile.extended, survey.lakefile, additions=additions)
+    found.add(*workflows, editing(survey.lakefile, edit))
+    return found
 
 
-def plan(survey: Survey, url: str | None) -> list[Change]:
-    """Without a git `url`, the project gets a copy of the Lean package, to be committed."""
-    return [change for change in _changes(survey, url) if change.before != change.after]
+def _lock(found: Plan, survey: Survey, requirement: Table, *, is_copy: bool) -> Table:
+    """Plans the manifest, and gives the package's entry in it."""
+    root, package = survey.root, survey.declared.package
+    present = manifest.read(root)
+    if survey.requirement and (entry := manifest.entry_in(present)):
+        return entry
+    own = manifest.resolved(root, package, requirement, is_copy=is_copy)
+    if present or all(each == requirement for each in package.get("require", ())):
+        found.add(editing(root / manifest.NAME, manifest.merged(present, own)))
+    else:
+        found.notes.append(
+            f"The project has no {manifest.NAME} yet. `lake update` writes it, and fetches every "
+            "dependency."
+        )
+    return manifest.entry_in(own) or {}
 
 
 def carry_out(survey: Survey, changes: list[Change]) -> None:
-    """If Lake rejects the new lakefile, the old one is put back."""
-    for change in changes:
-        try:
-            write_atomically(change.path, change.after)
-        except OSError as error:
-            raise InputError(f"cannot write {change.path}: {error.strerror}.") from None
-    old = next((change.before for change in changes if change.path == survey.lakefile), None)
-    try:
-        if not survey.is_in_manifest:
-            run_lake(survey.root, "update", "--keep-toolchain", lakefile.PACKAGE)
-        elif old is not None:
-            run_lake(survey.root, "scripts")
-    except BaseException:
-        if old is not None:
-            write_atomically(survey.lakefile, old)
-        raise
+    """If a file cannot be written, or Lake rejects the new lakefile, all is put back."""
+    with made(changes), closing(lake_in(survey.root)) as lake:
+        if any(change.path == survey.lakefile for change in changes):
+            lake.translated()

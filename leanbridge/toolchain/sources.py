@@ -33,13 +33,17 @@ def lean_directory() -> Path:
     return package / "_lean" if (package / "_lean").is_dir() else checkout
 
 
+def shipped(name: str) -> Path:
+    """A file from the top of the checkout, which a wheel has inside the package."""
+    directory = lean_directory()
+    return directory.with_name(directory.name.removesuffix("lean") + name)
+
+
 def package_files() -> dict[str, str]:
     """The Lake package, by the path of each file within it."""
     directory = lean_directory()
-    prefix = directory.name.removesuffix("lean")
     paths = {f"lean/{p.relative_to(directory)}": p for p in sorted(directory.rglob("*.lean"))}
-    for name in ("lakefile.lean", "lake-manifest.json"):
-        paths[name] = directory.with_name(prefix + name)
+    paths |= {name: shipped(name) for name in ("lakefile.lean", "lake-manifest.json")}
     return {name: path.read_text(encoding="utf-8") for name, path in paths.items()}
 
 

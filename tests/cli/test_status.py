@@ -18,13 +18,15 @@ OPEN = "opaque Hidden : Nat → Prop\ntheorem open_ (n : Nat) : Hidden n := sorr
 @pytest.mark.parametrize(
     ("texts", "flags", "status"),
     [
-        ([OPEN], ["--allow-empty"], 2),
+        ([OPEN], [], 2),
+        ([OPEN], ["--allow-untested"], 0),
+        ([OPEN], ["--allow-untested", "--strict"], 2),
         ([OPEN + TRUE], ["--theorem", "easy", "--theorem", "open_"], 2),
         ([OPEN + FALSE], ["--strict"], 1),
         ([OPEN, TRUE, ""], [], 0),
         ([OPEN, TRUE], ["--strict"], 2),
         (["", ""], [], 2),
-        (["", ""], ["--allow-empty"], 0),
+        (["", ""], ["--allow-untested"], 0),
     ],
 )
 def test_open_theorems_and_the_exit_status(folder, texts, flags, status):
