@@ -1,7 +1,6 @@
 """Fixtures for tests against real Lean and Lake. Lean is installed if the machine has none."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -13,10 +12,11 @@ from pathlib import Path
 
 import psutil
 import pytest
-from playwright.sync_api import sync_playwright
 
 from leanbridge.toolchain.discovery import require_toolchain
 from leanbridge.toolchain.installation import Toolchain
+
+lazy from .browser import Page, firefox
 
 REPOSITORY = Path(__file__).parent.parent
 
@@ -132,25 +132,13 @@ def survivors() -> Callable[[list[psutil.Process]], list[psutil.Process]]:
 
 @pytest.fixture(scope="module")
 def browser():
-    """While it is open, Playwright has an event loop running in the tests' thread."""
-    found = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if found is None:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
+    with firefox() as driver:
+        yield driver
 
 
 @pytest.fixture
 def view(browser):
     """Opens an HTML file, which must ask for nothing else and raise no error."""
-    page, faults = browser.new_page(), []
-    page.on(
-        "request", lambda request: request.is_navigation_request() or faults.append(request.url)
-    )
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    yield lambda path: page.goto(path.as_uri()) and page
-    page.close()
-    assert faults == []
+    pages = []
+    yield lambda path: pages.append(Page(browser, path)) or pages[-1]
+    assert [page.faults() for page in pages] == [[]]

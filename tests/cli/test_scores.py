@@ -49,9 +49,9 @@ def test_the_page(specs, view):
     (specs / "Odd.lean").write_text(text, "utf-8")
     assert run("tightness", "Odd.lean", "--lean-full", "-o", "page.html", cwd=specs).returncode == 0
     page = view(specs / "page.html")
-    assert "maximum [1, 1] may be 1 or 2" in page.inner_text(".witness")
-    assert "-n 3: 40 inputs" in page.inner_text(".bounds")
-    assert "x + maximum xs" in page.inner_text(".wrong")
-    assert name in page.inner_text(".theorems")
-    assert page.locator("img").count() == 0
-    assert page.locator("svg").first.bounding_box()["height"] > 100
+    assert "maximum [1, 1] may be 1 or 2" in page.text(".witness")
+    assert "-n 3: 40 inputs" in page.text(".bounds")
+    assert "x + maximum xs" in page.text(".wrong")
+    assert name in page.text(".theorems")
+    assert page.all("img") == []
+    assert page.all("svg")[0].rect["height"] > 100

@@ -94,11 +94,11 @@ def test_the_heat_map_shows_names_as_text(folder, view):
     page = folder.root / "map.html"
     run("hunt", folder.write("Tag.lean", HUNTED), "--target", "tag", "-o", page, "--count", 50)
     shown = view(page)
-    assert shown.locator("script, img, i").count() == 0
-    assert shown.locator(".map tbody th").all_inner_texts() == ["«=1+1<img src=x>»"]
-    assert "<script>alert(1)</script>" in shown.locator(".finding.wrong").first.inner_text()
+    assert shown.all("script, img, i") == []
+    assert [each.text for each in shown.all(".map tbody th")] == ["«=1+1<img src=x>»"]
+    assert "<script>alert(1)</script>" in shown.text(".finding.wrong")
     colours = [
-        shown.locator(cell).first.evaluate("e => getComputedStyle(e).backgroundColor")
+        shown.all(cell)[0].value_of_css_property("background-color")
         for cell in ("td.caught", "td:not(.caught)")
     ]
     assert colours[0] != colours[1]

@@ -1,6 +1,5 @@
 """Model servers on loopback: one that follows a script, and a real Ollama."""
 
-import asyncio
 import json
 import os
 import socket
@@ -11,17 +10,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
-import rattler
 from huggingface_hub import snapshot_download
 
-from leanbridge.toolchain.cache import cache_directory
 from leanbridge.toolchain.processes import ProcessGroup
+
+from ..conda import installed
 
 
 class Scripted(ThreadingHTTPServer):
     """Gives its replies in turn, and then the last again.
 
     A reply is a text, the fields of a choice, an HTTP status, raw bytes, or seconds of silence.
+    It may also be a status with a body, or a function from the request to a reply.
     """
 
     def __init__(self):
@@ -37,12 +37,14 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers, body))
         reply = self.server.replies[min(len(self.server.requests), len(self.server.replies)) - 1]
+        reply = reply(body) if callable(reply) else reply
         if isinstance(reply, float):
             return time.sleep(reply)
         status = reply if isinstance(reply, int) else 200
         if isinstance(reply, str):
             reply = {"message": {"role": "assistant", "content": reply}, "finish_reason": "stop"}
         answer = {"choices": [reply]} if status == 200 else {"error": self.headers["Authorization"]}
+        status, answer = reply if isinstance(reply, tuple) else (status, answer)
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Location", "/elsewhere")
@@ -62,18 +64,11 @@ def server():
         scripted.shutdown()
 
 
-async def install_ollama(prefix):
-    packages = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], ["ollama * cpu*"], virtual_packages=packages)
-    await rattler.install(records, prefix, show_progress=False)
-
-
 @pytest.fixture(scope="session")
 def ollama(tmp_path_factory):
     """The address of conda-forge's Ollama, which serves SmolLM2 as `small`."""
-    prefix, home = cache_directory() / "toolchains" / "ollama", tmp_path_factory.mktemp("ollama")
-    if not (program := prefix / "bin" / "ollama").exists():
-        asyncio.run(install_ollama(prefix))
+    program = installed("ollama", ["ollama * cpu*"]) / "bin" / "ollama"
+    home = tmp_path_factory.mktemp("ollama")
     snapshot_download(
         "HuggingFaceTB/SmolLM2-135M-Instruct",
         allow_patterns=["*.json", "model.safetensors"],
