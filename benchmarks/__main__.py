@@ -27,6 +27,10 @@ def against(ratio: float, target: float | None) -> str:
     return f"{ratio:>9.1f}x{verdict}"
 
 
+def compared(row: baseline.Generator, ratio: float) -> str:
+    return against(ratio, 5) if row.is_comparable else " not comparable"
+
+
 def sizes() -> Iterator[int]:
     size = 1
     while size < 20_000:
@@ -76,8 +80,9 @@ class Benchmarks:
             )
             print(
                 f"{row.relation:<11}{argument:>8}{size:>6}{mean:>8.1f}{distinct:>10.1%}{failed:>8.1%}"
-                f"{ours:>8.2f}{row.per_constructor:>10g} {against(ratios[row], 5)}"
+                f"{ours:>8.2f}{row.per_constructor:>10g} {compared(row, ratios[row])}"
             )
+        ratios = {row: ratio for row, ratio in ratios.items() if row.is_comparable}
         print(f"geometric mean{'':<56}{against(geometric_mean(ratios.values()), 20)}")
         if first := [
             ratio for row, ratio in ratios.items() if row.relation not in ("Regex", "Perm")
@@ -108,8 +113,8 @@ class Benchmarks:
             plain, precompiled = (measure(is_precompiled=each) / unit for each in (False, True))
             print(
                 f"{row.relation:<11}{argument:>8}{size:>6}{plain:>8.1f}{row.interpreted:>10g} "
-                f"{against(row.interpreted / plain, 5)}; precompiled"
-                f"{against(row.interpreted / precompiled, 5)}"
+                f"{compared(row, row.interpreted / plain)}; precompiled"
+                f"{compared(row, row.interpreted / precompiled)}"
             )
 
     def checkers(self) -> None:

@@ -17,6 +17,10 @@ class Generator(NamedTuple):
     per_constructor: float
     interpreted: float
     """I for each constructor, under `#eval`."""
+    is_comparable: bool = True
+    """Constructors are counted without type annotations, which are nearly all of Specimen's large
+    Stlc terms, and may be of its large Wide terms.
+    """
 
 
 GENERATORS = [
@@ -27,11 +31,11 @@ GENERATORS = [
     Generator("RedBlack", 2, 11.8, 0.995, 8.1, 12),
     Generator("RedBlack", 5, 402.7, 1.0, 8.3, 12),
     Generator("Stlc", 0, 2.5, 0.006, 40, 66),
-    Generator("Stlc", 0, 6.5, 0.626, 1300, 1600),
+    Generator("Stlc", 0, 6.5, 0.626, 1300, 1600, is_comparable=False),
     Generator("SortedList", 0, 2.1, 0.081, 7.5, 14),
     Generator("SortedList", 0, 140.9, 0.986, 7.4, 13),
     Generator("Wide", 0, 4.2, 0.522, 130, 200),
-    Generator("Wide", 0, 8.5, 0.779, 1400, 1600),
+    Generator("Wide", 0, 8.5, 0.779, 1400, 1600, is_comparable=False),
     Generator("Regex", 0, 2.5, 0.0003, 29, 42),
     Generator("Regex", 0, 7.8, 0.019, 40, 62),
     Generator("Perm", 5, 6.0, 0.001, 4, 6.1),
