@@ -1,3 +1,4 @@
+import LeanBridgeExtract.Constants
 import LeanBridgeExtract.Outline
 import LeanBridgeExtract.Vetting
 
@@ -45,7 +46,7 @@ partial def unusedName (stem : String) (number := 1) : CommandElabM Name := do
   if isFree then return name else unusedName stem (number + 1)
 
 /-- Elaborates the theorem as if it began on `line`, or else changes nothing. The `text` of the answer is what was elaborated. -/
-def assume (offered : String) (line : Nat) (facts : Array ConstantInfo) : CommandElabM Json := do
+def assume (offered : String) (line : Nat) (facts : Array ConstantInfo) (describes : Bool) : CommandElabM Json := do
   let (saved, env) := (← get, ← getEnv)
   let parse (text : String) := Parser.runParserCategory env `command text (fileName := "line")
   let command ← match parse offered with
@@ -72,7 +73,8 @@ def assume (offered : String) (line : Nat) (facts : Array ConstantInfo) : Comman
       set saved
       return obj [("refusal", ← error.toMessageData.toString)]
     let stated ← liftTermElabM (tryCatchRuntimeEx (statedBy facts statement) fun _ => pure none)
-    return obj [("name", userName full), ("text", text), ("statedBy", toJson (stated.map userName))]
+    let constants ← if describes then liftTermElabM (constantsJson statement) else pure .null
+    return obj [("name", userName full), ("text", text), ("statedBy", toJson (stated.map userName)), ("constants", constants)]
   catch error =>
     set saved
     return obj [("error", ← error.toMessageData.toString)]
@@ -80,6 +82,6 @@ def assume (offered : String) (line : Nat) (facts : Array ConstantInfo) : Comman
 def assumeAll (texts : Array String) (compares : Bool) : CommandElabM (Array Json) := do
   let facts ← if compares then (·.filter (·.isTheorem)) <$> liftTermElabM ownDeclarations else pure #[]
   let lines := (← getFileMap).positions.size
-  texts.mapIdxM fun index text => assume text (lines + 1 + index) facts
+  texts.mapIdxM fun index text => assume text (lines + 1 + index) facts compares
 
 end LeanBridge.Extract

@@ -20,28 +20,39 @@ def declarationText (name : Name) : MetaM String := do
   let file ← getFileMap
   return String.Pos.Raw.extract file.source (file.ofPosition range.pos) (file.ofPosition range.endPos)
 
-/-- The conjuncts of a predicate that are about one argument, which is written as a marker. -/
-def conjunctsOnOne (applied : Expr) (xs : Array Expr) : MetaM (Array Json) := do
-  (conjuncts ((← unfoldDefinition? applied).getD applied)).filterMapM fun part => do
+/-- The conjuncts of a condition that are about one argument, which is written as a marker. -/
+def conjunctsOnOne (applied : Expr) (xs : Array Expr) (unfolds := true) : MetaM (Array Json) := do
+  (conjuncts (← if unfolds then (·.getD applied) <$> unfoldDefinition? applied else pure applied)).filterMapM fun part => do
     let #[x] := xs.filter (part.containsFVar ·.fvarId!) | return none
     let p ← if ← isProp part then pure part else mkEq part (toExpr true)
     withLCtx' ((← getLCtx).setUserName x.fvarId! (.mkSimple (marker 0))) do
       return some (obj [("type", ← writtenType (← inferType x)), ("text", ← label p)])
+
+/-- The proof that a function takes at `position`, with markers for the arguments `data`. -/
+def requirementJson (proof : Expr) (position : Nat) (data : Array Expr) : MetaM Json := do
+  let claim := (← inferType proof).cleanupAnnotations
+  if claim.hasAnyFVar fun fvar => !data.contains (.fvar fvar) then throwError "it takes a proof about another proof"
+  let marked := data.zipIdx.foldl (fun context (x, index) => context.setUserName x.fvarId! (.mkSimple (marker index))) (← getLCtx)
+  let conjuncts ← conjunctsOnOne claim data (unfolds := (data.filter (claim.containsFVar ·.fvarId!)).size > 1)
+  return obj [("position", position), ("text", ← withLCtx' marked (label claim)), ("conjuncts", .arr conjuncts)]
 
 def signatureFields (name : Name) : ExtractM (List (String × Json)) := do
   let head ← headOf name
   let holes := (← getFunInfoNArgs head.getAppFn head.getAppNumArgs).paramInfo.filter (·.isExplicit)
   let written := (← unresolveNameGlobal name).eraseMacroScopes
   forallTelescope (← inferType head) fun xs result => do
-    let parameters ← xs.mapM fun x => do
+    unless ← xs.allM fun x => return (← x.fvarId!.getBinderInfo).isExplicit do throwError "it takes an implicit value"
+    let data ← xs.filterM (not <$> isProof ·)
+    let requirements ← xs.zipIdx.filterMapM fun (x, position) => if data.contains x then pure none else some <$> requirementJson x position data
+    let parameters ← data.mapM fun x => do
       let declaration ← x.fvarId!.getDecl
-      if (← isProof x) || !declaration.binderInfo.isExplicit then throwError "it takes a proof, or an implicit value"
       let name := if declaration.userName.hasMacroScopes then none else some declaration.userName.toString
       return obj [("name", toJson name), ("type", ← writtenType declaration.type)]
     let isTest := result.isProp || result.isConstOf ``Bool
     return [
       ("text", " ".intercalate (userName written :: holes.toList.map fun _ => "_")), ("parameters", .arr parameters),
-      ("result", ← writtenType result), ("conjuncts", .arr (← if isTest then conjunctsOnOne (mkAppN head xs) xs else pure #[]))]
+      ("result", ← writtenType result), ("requirements", .arr requirements),
+      ("conjuncts", .arr (← if isTest then conjunctsOnOne (mkAppN head xs) data else pure #[]))]
 
 /-- The file's own declarations, those of the project that its theorems mention, and the `named` ones. -/
 def vocabularyJson (named : Array Name) : ExtractM Json := do
@@ -64,8 +75,13 @@ def vocabularyJson (named : Array Name) : ExtractM Json := do
     return obj [("name", userName info.name), ("text", (← PrettyPrinter.ppSignature info.name).fmt.pretty 100)]
   return obj [("functions", toJson entries), ("theorems", .arr statements), ("named", toJson (named.map userName))]
 
+/-- What stands for a proof in a term that is only run. Python runs it on inputs for which the proof exists. -/
+def granted : Name := `LeanBridgeJob.granted
+
 /-- A `fun` that Python wrote, unless Lean rejects it. -/
 def elaborateTerm? (text : String) : TermElabM (Option Expr) := do
+  unless (← getEnv).contains granted do
+    addDecl (.axiomDecl { name := granted, levelParams := [], type := .forallE `p (.sort .zero) (.bvar 0) .default, isUnsafe := false })
   let term ← observing? <| Term.withoutErrToSorry do Term.elabTermAndSynthesize (← parseTerm text) none
   return term.filter fun term => !term.hasMVar && !term.hasSorry
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from leanbridge.bridge.session import Session
+from leanbridge.discovery.extremes import Constants
 from leanbridge.errors import InputError, LeanError, writing
 from leanbridge.files import write_if_unchanged
 
@@ -19,6 +20,7 @@ class Reading:
     """The theorem of the file that has it as an instance."""
     refusal: str | None = None
     error: str | None = None
+    constants: Constants = field(default_factory=Constants)
 
 
 def read_theorems(session: Session, texts: Sequence[str]) -> list[Reading]:
@@ -32,6 +34,7 @@ def read_theorems(session: Session, texts: Sequence[str]) -> list[Reading]:
             each.get("statedBy"),
             each.get("refusal"),
             each.get("error"),
+            Constants(**each.get("constants", {})),
         )
         for each in answers
     ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.discovery.additions import Reading, read_theorems
+from leanbridge.discovery.probing import Prober
 from leanbridge.discovery.statements import Statement
 from leanbridge.hunting.hunt import Hunter, Quarry
 from leanbridge.testing.runner import Conditions
@@ -52,6 +53,10 @@ class Record:
     """0 unless it passed."""
     counterexample: Mapping[str, Value] | None = None
     catches: frozenset[str] = frozenset()
+    is_extreme: bool = False
+    """The counterexample lies at a constant, and may be far larger than a test's input."""
+    doubt: str | None = None
+    """Why it is not settled, though it passed the random tests."""
 
 
 def _record(trial: Trial) -> Record:
@@ -71,6 +76,7 @@ class Retest:
     ) -> None:
         self._session, self._options, self._jobs = session, options, jobs
         self._quarry = Quarry(targets, [], MUTANTS, always_mutates=True, is_strict=False)
+        self._prober = Prober(session, options)
         self.of_statements: dict[str, Record] = {}
         self.of_the_file: dict[str, Record] | None = None
         self.variants: set[str] = set()
@@ -96,3 +102,9 @@ class Retest:
         for name, each in new.items():
             self.of_statements[each.statement.text] = records.pop(name, Record())
         self.of_the_file = records if is_first else self.of_the_file
+        passed = [each for each in new.values() if self.of_statements[each.statement.text].tests]
+        findings = self._prober.findings([each.reading for each in passed], conditions)
+        for name, found in findings.items():
+            self.of_statements[new[name].statement.text] = Record(
+                counterexample=found.values, is_extreme=True, doubt=found.doubt
+            )

@@ -27,7 +27,7 @@ def _is_fit_for(predicate: Symbol, term: Term) -> bool:
         return False
     if predicate.meaning is None:
         return term.clutter == 0 and bool(term.variables)
-    return all(part.symbol.clutter < 2 or part.symbol.name == "mul" for part in term.parts())
+    return all(part.symbol.clutter < 2 or part.symbol.is_librarys("mul") for part in term.parts())
 
 
 def _is_idle(term: Term) -> bool:
@@ -55,7 +55,7 @@ def _is_contrived(term: Term) -> bool:
     numbers = [arg for arg in term.args if arg.kind.type.is_number]
     if term.symbol.role != "target":
         return bool(numbers) and term.calls > 2
-    return any(arg.clutter + arg.calls > 1 and arg.symbol.name != "mul" for arg in numbers)
+    return any(arg.clutter + arg.calls > 1 and not arg.symbol.is_librarys("mul") for arg in numbers)
 
 
 def _strays(term: Term, constrained: Set[LeanType]) -> bool:

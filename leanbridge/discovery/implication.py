@@ -10,6 +10,7 @@ import z3
 
 from leanbridge.discovery.terms import TRUE, Conjecture, Kind, Symbol, Term
 from leanbridge.discovery.vocabulary import BOOL, NAT, PROP
+from leanbridge.solver import check, using_z3
 
 MOST_INSTANCES = 1000
 _SETTINGS = {
@@ -101,20 +102,23 @@ class Theory:
         self._logic, self._laws = logic, list(laws)
         self._restart()
 
+    @using_z3()
     def _restart(self) -> None:
         self._solver = self._logic.solver()
         self._solver.add(*map(self._logic.axiom, self._laws))
 
+    @using_z3()
     def add(self, law: Conjecture) -> None:
         self._laws.append(law)
         self._solver.add(self._logic.axiom(law))
 
+    @using_z3()
     def implies(self, law: Conjecture) -> bool:
         self._solver.push()
         self._solver.add(*self._logic.denial(law))
-        answer = self._solver.check()
+        is_satisfiable = check(self._solver)
         self._solver.pop()
         # Z3 counts instances over a solver's life, and each question is to have half of them.
         if getattr(self._solver.statistics(), "quant_instantiations", 0) > MOST_INSTANCES // 2:
             self._restart()
-        return bool(answer == z3.unsat)
+        return is_satisfiable is False

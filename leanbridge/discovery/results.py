@@ -21,6 +21,14 @@ class Law:
 
 
 @dataclass(frozen=True)
+class Unknown:
+    """A conjecture that passed its random tests, and could not be tried at some constant."""
+
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class Score:
     """Of a target, without the short set and with it. None where the `reason` is given."""
 
@@ -62,3 +70,5 @@ class Discovery:
     """Laws that are left out, since they are instances of the file's theorems."""
     notes: tuple[str, ...] = ()
     is_written: bool = False
+    unknown: tuple[Unknown, ...] = ()
+    """They are neither scored nor written."""

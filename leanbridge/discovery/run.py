@@ -1,19 +1,22 @@
 """`discover` on one file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.discovery import additions
 from leanbridge.discovery.confirming import Candidate, Retest, read_statements
+from leanbridge.discovery.growing import weight
+from leanbridge.discovery.implication import Logic, Theory
 from leanbridge.discovery.ranking import Ranking
-from leanbridge.discovery.results import Discovery, Law, Variants
+from leanbridge.discovery.results import Discovery, Law, Unknown, Variants
 from leanbridge.discovery.search import Search
 from leanbridge.discovery.setting import Setting, congruences, preservations, settle
 from leanbridge.discovery.statements import stated
 from leanbridge.discovery.terms import Conjecture
-from leanbridge.discovery.values import Runaway, Values, draw
+from leanbridge.discovery.values import Assignment, Runaway, Values, draw
 from leanbridge.emit.building import deep_recursion
 from leanbridge.errors import InputError, placed
 from leanbridge.limits import DEFAULT_TEST_FUEL
@@ -27,6 +30,8 @@ NUMBER_SIZE = 150
 MOST_ROUNDS = 4
 _LARGEST_ARGUMENTS = (2000, 24, 8)
 """After a function has taken too long, it is given only smaller numbers."""
+MOST_EXTREME_NODES = 10_000
+"""Of all the counterexamples at constants that join the pool."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,13 @@ class Wishes:
     options: PlanOptions
 
 
+def _exchanges(inputs: Assignment) -> Iterator[Assignment]:
+    yield inputs
+    for one, other in combinations(inputs, 2):
+        if one.output == other.output and inputs[one] != inputs[other]:
+            yield {**inputs, one: inputs[other], other: inputs[one]}
+
+
 class _Rounds:
     """A counterexample from the tests joins the pool of inputs, and the search starts again."""
 
@@ -53,32 +65,50 @@ class _Rounds:
         sizes = (DRAWN_SIZE, DRAWN_SIZE, NUMBER_SIZE if self._are_numbers else TESTED_SIZE)
         drawn = [Conditions(wishes.seed + i, n, DEFAULT_TEST_FUEL) for i, n in enumerate(sizes)]
         self._pool = draw(session, self._signature, drawn, wishes.options)
+        self._extremes: list[Assignment] = []
+        self._room = MOST_EXTREME_NODES
         self._refuted: set[Conjecture] = set()
         self._largest = list(_LARGEST_ARGUMENTS)
+        self._doubted = Theory(Logic())
         self.size = 0
+        self.unknown: dict[str, Unknown] = {}
+        """By their statements, without those that follow from earlier ones."""
 
     def _conjectures(self) -> list[Conjecture]:
         session, signature, wishes = self._session, self._signature, self._wishes
         while True:
             try:
                 with Values(
-                    session, signature, self._pool, self._largest[0], wishes.options
+                    session, signature, self._pool, self._extremes, self._largest[0], wishes.options
                 ) as values:
                     for each in signature.functions:
-                        if each.role == "target" and not values.can_evaluate(each):
-                            raise InputError(f"the results of `{each.name}` cannot be told apart.")
+                        if each.role == "target":
+                            values.require(each)
                     search = Search(signature, values, self._refuted)
                     laws = search.laws(
                         wishes.size,
                         lambda size: session.progress("Terms of size", size, wishes.size),
                     )
             except Runaway as runaway:
+                if self._extremes:
+                    self._extremes, self._room = [], 0
+                    continue
                 del self._largest[0]
                 if not self._largest:
                     raise InputError(f"`{runaway.symbol.name}`: {runaway.reason}.") from None
             else:
                 self.size = search.size
                 return laws
+
+    def _remember(self, inputs: Assignment, *, is_extreme: bool) -> None:
+        if not is_extreme:
+            self._pool.insert(0, inputs)
+            return
+        # No other input is near it, so each variable gets its turn.
+        for each in _exchanges(inputs):
+            if (nodes := sum(map(weight, each.values()))) <= self._room // 2:
+                self._extremes.append(each)
+                self._room -= nodes
 
     def run(self) -> list[Candidate]:
         signature = self._signature
@@ -97,10 +127,24 @@ class _Rounds:
                 if record and record.counterexample is not None:
                     self._refuted.add(law)
                     values = {statement.variables[n]: v for n, v in record.counterexample.items()}
-                    self._pool.insert(0, {**self._pool[0], **values})
+                    self._remember({**self._pool[0], **values}, is_extreme=record.is_extreme)
+            self._set_aside(candidates, {each.text: law for law, each in found.items()})
             if len(self._refuted) == before:
                 break
         return candidates
+
+    def _set_aside(self, candidates: Sequence[Candidate], laws: Mapping[str, Conjecture]) -> None:
+        """A law in doubt must not hide the weaker ones that can be settled."""
+        for each in candidates:
+            record = self.retest.of_statements.get(text := each.statement.text)
+            if not (record and record.doubt):
+                continue
+            if law := laws.get(text):
+                self._refuted.add(law)
+                if self._doubted.implies(law):
+                    continue
+                self._doubted.add(law)
+            self.unknown[text] = Unknown(each.reading.text, record.doubt)
 
 
 def discover(session: Session, wishes: Wishes) -> Discovery:
@@ -156,6 +200,7 @@ def discover(session: Session, wishes: Wishes) -> Discovery:
         Variants(len(retest.variants), len(caught), len(caught.union(*catches.values()))),
         sum(bool(each.reading.stated_by) for each in candidates),
         tuple(notes),
+        unknown=tuple(rounds.unknown.values()),
     )
 
 

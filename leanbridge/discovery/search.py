@@ -31,14 +31,16 @@ class Case:
     inputs: list[int]
     first_inputs: list[int]
     groups: dict[object, list[Term]] = field(default_factory=dict)
+    is_required: bool = False
+    """A target takes a proof of it."""
     merged: set[Term] = field(default_factory=set)
     """The terms that are equal to an earlier one here."""
 
     @property
     def cost(self) -> int:
         """What it takes from the size of a law. Telling two keys apart comes free."""
-        is_about_keys = self.condition.symbol.name == "ne" and len(self.condition.variables) == 2
-        return 0 if is_about_keys or self.condition == TRUE else 1
+        is_about_keys = self.condition.symbol.is_librarys("ne") and self.condition.variables[1:]
+        return 0 if is_about_keys or self.is_required or self.condition == TRUE else 1
 
 
 class Search:
@@ -74,7 +76,9 @@ class Search:
         inputs = [
             i for i, holds in enumerate(self._values.column(condition, self._values.count)) if holds
         ]
-        return Case(condition, inputs, [i for i in inputs if i < self._values.first])
+        first = [i for i in inputs if i < self._values.first]
+        is_required = any(condition.symbol in each.requirements for each in self._symbols)
+        return Case(condition, inputs, first, is_required=is_required)
 
     def laws(self, size: int, progress: Callable[[int], None]) -> list[Conjecture]:
         """Those about the targets, of which none follows from the others that are no larger."""
@@ -133,15 +137,22 @@ class Search:
     def _place(self, term: Term, size: int) -> None:
         is_rewritten = self._is_rewritten(term)
         self._seen.add(term)
-        if (
-            is_rewritten
-            or None in self._values.column(term, self._values.first)[: self._values.first]
-        ):
+        if is_rewritten:
             return
-        if self._joins(term, self._always):
+        column, cases = self._values.column(term, self._values.first), self._cases
+        if None in column[: self._values.first]:
+            # A call that takes a proof has a value only where there is one.
+            cases = [
+                case
+                for case in cases
+                if case.is_required and all(column[i] is not None for i in case.first_inputs)
+            ]
+            if not cases:
+                return
+        elif self._joins(term, self._always):
             return
         self._firsts.setdefault((term.kind, term.size), []).append(term)
-        for case in self._cases:
+        for case in cases:
             if term.size + case.cost > size:
                 continue
             if not case.merged.isdisjoint(term.args) or self._joins(term, case):

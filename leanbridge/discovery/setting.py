@@ -30,6 +30,14 @@ class Setting:
         invariants = self.pre.invariants() if self.pre else ()
         # A precondition that relates arguments can only be a condition of single laws.
         assumed = [self.pre] if self.pre and invariants else []
+        # Few random values would meet what a target asks of a list or a tree. Numbers often do.
+        required = (c for t in self.targets for each in t.requirements for c in each.conjuncts)
+        invariants = tuple(
+            {
+                (each.type, each.template): each
+                for each in (*(c for c in required if not c.type.is_atom), *invariants)
+            }.values()
+        )
         others = auxiliaries(self.vocabulary.definitions, self.targets, invariants, assumed)
         return signature(self.targets, others, invariants, self.observations)
 
@@ -102,6 +110,9 @@ def settle(
     observations = [vocabulary.named[name] for name in observed]
     if given and given.output not in (PROP, BOOL):
         raise InputError(f"the precondition `{given.name}` is not a predicate.")
+    for each in filter(None, (given, *observations)):
+        if each.requirements:
+            raise InputError(f"`{each.name}` takes a proof, which only a target may.")
     for each in observations:
         if len(each.inputs) != 1:
             raise InputError(f"the observation `{each.name}` must take exactly one argument.")
@@ -117,7 +128,7 @@ def settle(
             if len(each.inputs) == 1
             and each.inputs[0] in made
             and each.output.head in results
-            and not each.obstacle
+            and not (each.obstacle or each.requirements)
             and not any(t.name in each.reaches for t in targets)
         ]
         return sorted(found, key=lambda each: not each.is_mentioned)[:MOST_GUESSES]

@@ -41,22 +41,25 @@ class Signature:
     def conditions(self) -> Iterator[Term]:
         """What a law may assume of its variables, the weakest first."""
         targets = [each for each in self.functions if each.role == "target"]
+        for applied in filter(None, map(self.on_variables, targets)):
+            yield from applied.requirements()
         for kind in dict.fromkeys(kind for each in targets for kind in each.inputs):
             terms = self._by_kind[kind]
             if kind.type.is_atom and terms[1:] and all(each.output != kind for each in targets):
                 yield unequal(kind)(*terms[:2])
             yield from (unequal(kind)(terms[0], each) for each in self._constants(kind))
         for symbol in self.functions:
-            if (call := self.on_variables(symbol)) is None or not call.args:
+            if (call := self.on_variables(symbol)) is None or not call.args or symbol.requirements:
                 continue
             if call.kind == STATEMENT:
                 yield call
+                # The file's own membership is as worth denying as the library's.
                 yield from [negation(call)] * (symbol.name == "mem")
             elif symbol.role != "library" and call.kind.type.head in ("Bool", "Option"):
                 somes = (
                     self.on_variables(each, call.variables)
                     for each in self.functions
-                    if each.name == "some" and each.output == call.kind
+                    if each.is_librarys("some") and each.output == call.kind
                 )
                 results = (*self._constants(call.kind), *filter(None, somes))
                 yield from (equal(call.kind)(call, result) for result in results)
@@ -66,17 +69,23 @@ class Signature:
 
 
 def own_symbol(definition: Definition, output: Kind | None = None, *, is_target: bool) -> Symbol:
-    holes = "".join(f" {{{index}}}" for index in range(len(definition.inputs)))
+    inputs, order = tuple(map(Kind, definition.inputs)), list(range(len(definition.inputs)))
+    for index, each in enumerate(definition.requirements, len(inputs)):
+        order.insert(each.position, index)
     return Symbol(
         definition.short_name,
-        definition.text + holes,
-        tuple(map(Kind, definition.inputs)),
+        definition.text + "".join(f" {{{index}}}" for index in order),
+        inputs,
         output or Kind(definition.output),
         "target" if is_target else "own",
         parameters=definition.parameters,
         is_comparison=definition.output == PROP
         and sum(not t.is_atom for t in definition.inputs) > 1,
         is_observer=len(definition.inputs) == 1 and definition.inputs[0] != definition.output,
+        requirements=tuple(
+            Symbol("pre", each.template, inputs, STATEMENT, "own", level=0)
+            for each in definition.requirements
+        ),
     )
 
 
@@ -97,6 +106,8 @@ def auxiliaries(
 
     def is_fit(each: Definition) -> bool:
         if each.problem or each.obstacle or each in targets or each in preconditions:
+            return False
+        if each.requirements:
             return False
         if each.is_constructor:
             return each.output in main and not (each.inputs and each.output in constrained)

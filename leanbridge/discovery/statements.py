@@ -41,10 +41,17 @@ def _usual_names(type: LeanType, is_element: bool) -> list[str]:
     return ["x", "y", "z"]
 
 
+def _words_in(terms: Sequence[Term]) -> set[str]:
+    """Those that a new name would hide."""
+    symbols = (part.symbol for term in terms for part in term.parts())
+    templates = (s.template for symbol in symbols for s in (symbol, *symbol.requirements))
+    return {word for template in templates for word in re.findall(r"[\w']+", template)}
+
+
 def variable_names(terms: Sequence[Term]) -> dict[Symbol, str]:
     """In the order of their first use, and where they can after the parameters that they fill."""
     parts = [part for term in terms for part in term.parts()]
-    taken = {word for part in parts for word in re.findall(r"[\w']+", part.symbol.template)}
+    taken = _words_in(terms)
     names: dict[Symbol, str] = {}
     for variable in dict.fromkeys(each for term in terms for each in term.variables):
         users = [part for part in parts if variable() in part.args]
@@ -64,27 +71,49 @@ def variable_names(terms: Sequence[Term]) -> dict[Symbol, str]:
     return names
 
 
+def _by_type(names: Mapping[Symbol, str]) -> list[Symbol]:
+    return sorted(names, key=lambda v: [each.output for each in names].index(v.output))
+
+
+class Hypotheses:
+    """What a theorem assumes, each thing once: the invariants, and then what its terms require."""
+
+    def __init__(
+        self,
+        variables: Mapping[Symbol, str],
+        invariants: Sequence[Invariant],
+        terms: Sequence[Term] = (),
+    ) -> None:
+        self.texts: dict[str, str] = {}
+        self.names: dict[Symbol | Term, str] = dict(variables.items())
+        self._taken = _words_in(terms) | {*variables.values()}
+        for variable in _by_type(variables):
+            for invariant in (each for each in invariants if each.type == variable.output.type):
+                self.add(invariant.at(variables[variable]), f"h{variables[variable]}")
+        for required in (each for term in terms for each in term.requirements()):
+            self.names[required] = self.add(required.text(self.names))
+
+    def add(self, text: str, stem: str = "h") -> str:
+        """Its label."""
+        labels = (stem + "'" * n for n in count())
+        label = next(h for h in labels if h not in self._taken and self.texts.get(h, text) == text)
+        label = next((h for h, known in self.texts.items() if known == text), label)
+        self.texts[label] = text
+        return label
+
+
 def theorem(
     name: str,
     names: Mapping[Symbol, str],
-    invariants: Sequence[Invariant],
-    hypotheses: Sequence[str],
+    hypotheses: Mapping[str, str],
     claim: str,
 ) -> str:
-    ordered = sorted(names, key=lambda v: [each.output for each in names].index(v.output))
+    """`hypotheses` are by their labels."""
     binders = [
         f"({' '.join(names[each] for each in group)} : {kind.type.text})"
-        for kind, group in groupby(ordered, lambda each: each.output)
+        for kind, group in groupby(_by_type(names), lambda each: each.output)
     ]
-    assumed = [
-        (f"h{names[variable]}", invariant.at(names[variable]))
-        for variable in ordered
-        for invariant in invariants
-        if invariant.type == variable.output.type
-    ]
-    binders += [
-        f"({label} : {text})" for label, text in (*assumed, *(("h", h) for h in hypotheses))
-    ]
+    binders += (f"({label} : {text})" for label, text in hypotheses.items())
     heading = " ".join(["theorem", re.sub(r"\W", "", name), *binders])
     separator = " " if len(heading) + len(claim) <= 88 else "\n    "
     return f"{heading} :{separator}{claim} := sorry"
@@ -127,18 +156,23 @@ def stated(
     if (bool(right.calls), bool(right.variables)) > (bool(left.calls), bool(left.variables)):
         left, right = right, left
     names = variable_names([left, right, condition])
-    title = name or _name(left, right, condition)
+    is_required = any(each.symbol is condition.symbol for each in left.requirements())
+    title = name or _name(left, right, TRUE if is_required else condition)
     if observation:
         left, right = observation(left), observation(right)
 
     def text(is_typed: bool) -> str:
-        def shown(term: Term, level: int = 0) -> str:
-            return term.text(names, level, is_typed=is_typed)
+        assumed = Hypotheses(names, invariants, [condition, left, right])
 
+        def shown(term: Term, level: int = 0) -> str:
+            return term.text(assumed.names, level, is_typed=is_typed)
+
+        if condition != TRUE:
+            assumed.add(shown(condition))
         sign, level = ("↔", 21) if left.kind == STATEMENT else ("=", RELATION + 1)
         claims = {TRUE: shown(left), FALSE: shown(negation(left))}
         claim = claims.get(right, f"{shown(left, level)} {sign} {shown(right, level)}")
-        return theorem(title, names, invariants, [shown(condition)] * (condition != TRUE), claim)
+        return theorem(title, names, assumed.texts, claim)
 
     return Statement(text(False), text(True), {name: each for each, name in names.items()})
 
@@ -147,5 +181,6 @@ def preservation(call: Term, invariant: Invariant, invariants: Sequence[Invarian
     """That a call's result meets the invariant."""
     names = variable_names([call])
     name = f"{invariant.name[0].lower()}{invariant.name[1:]}_{_words(call)[0]}"
-    text = theorem(name, names, invariants, [], invariant.at(call.text(names, ATOM)))
+    assumed = Hypotheses(names, invariants, [call])
+    text = theorem(name, names, assumed.texts, invariant.at(call.text(assumed.names, ATOM)))
     return Statement(text, text, {name: each for each, name in names.items()})

@@ -1,7 +1,8 @@
 """First-order terms over the functions of a signature, and the laws that are made of them."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -9,6 +10,11 @@ from leanbridge.discovery.vocabulary import PROP, LeanType
 
 ATOM, APPLICATION, RELATION = 1024, 1000, 50
 """Lean's levels of precedence."""
+GRANTED = "(LeanBridgeJob.granted _)"
+"""In place of a proof, in a term that is only evaluated."""
+
+type Names = Mapping[Symbol | Term, str]
+"""Of variables, and of the proofs of requirements."""
 
 
 class Kind(NamedTuple):
@@ -38,13 +44,19 @@ class Symbol:
     is_comparison: bool = False
     """That it fails, or when it holds, is not worth a law."""
     is_observer: bool = False
+    requirements: tuple[Symbol, ...] = ()
+    """Statements about its arguments, whose proofs follow them in the template's numbering."""
+
+    def is_librarys(self, *names: str) -> bool:
+        """A function of the file may have the same name, and mean anything."""
+        return self.role == "library" and self.name in names
 
     @cached_property
     def clutter(self) -> int:
         """What it costs a term to use it: nothing to look at a value, and little for arithmetic."""
         if self.role == "target" or self.is_observer or not self.inputs or self.output == STATEMENT:
             return 0
-        return 1 if self.meaning or self.name == "sq" else 2
+        return 1 if self.meaning or self.is_librarys("sq") else 2
 
     def __call__(self, *args: Term) -> Term:
         return Term(self, args)
@@ -81,6 +93,12 @@ class Term:
         for arg in self.args:
             yield from arg.parts()
 
+    def requirements(self) -> Iterator[Term]:
+        """What has to be proved to write it, the innermost first."""
+        for arg in self.args:
+            yield from arg.requirements()
+        yield from (each(*self.args) for each in self.symbol.requirements)
+
     def filled(self, values: Mapping[Symbol, Term]) -> Term:
         return values.get(self.symbol) or self.symbol(*(arg.filled(values) for arg in self.args))
 
@@ -92,7 +110,7 @@ class Term:
             mine.matches(theirs, values) for mine, theirs in zip(self.args, term.args, strict=True)
         )
 
-    def text(self, names: Mapping[Symbol, str], level: int = 0, *, is_typed: bool = False) -> str:
+    def text(self, names: Names, level: int = 0, *, is_typed: bool = False) -> str:
         """Constants are given their types if it `is_typed`."""
         symbol = self.symbol
         if not self.args:
@@ -100,15 +118,18 @@ class Term:
             if is_typed and symbol.role != "variable" and self.kind.type.args:
                 return f"({plain} : {self.kind.type.text})"
             return f"({plain})" if " " in plain and level > APPLICATION else plain
-        if symbol.name == "cons" and self.args[1:] and self.args[1].symbol.template == "[]":
+        if symbol.is_librarys("cons") and self.args[1].symbol.is_librarys("nil"):
             return f"[{self.args[0].text(names, is_typed=is_typed)}]"
-        text = symbol.template
-        if symbol.name == "not" and self.args[0].symbol.name == "mem":
-            return self.args[0].text(names, level, is_typed=is_typed).replace(" ∈ ", " ∉ ")
-        for index, (arg, needed) in enumerate(
-            zip(self.args, symbol.levels or [ATOM] * len(self.args), strict=True)
-        ):
-            text = text.replace(f"{{{index}}}", arg.text(names, needed, is_typed=is_typed))
+        if symbol.is_librarys("not") and (inner := self.args[0]).symbol.is_librarys("mem"):
+            outside = replace(inner.symbol, template="{0} ∉ {1}")
+            return outside(*inner.args).text(names, level, is_typed=is_typed)
+        levels = symbol.levels or [ATOM] * len(self.args)
+        fillings = [
+            arg.text(names, needed, is_typed=is_typed)
+            for arg, needed in zip(self.args, levels, strict=True)
+        ]
+        fillings += (names.get(each(*self.args), GRANTED) for each in symbol.requirements)
+        text = re.sub(r"\{(\d+)\}", lambda hole: fillings[int(hole[1])], symbol.template)
         return f"({text})" if symbol.level < level else text
 
 

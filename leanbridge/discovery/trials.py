@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
-from leanbridge.discovery.additions import read_theorems
+from leanbridge.discovery.additions import Reading, read_theorems
 from leanbridge.testing.runner import Conditions, Runner, Subject
 from leanbridge.testing.suite import Suite
 from leanbridge.testing.trial import Trial
@@ -14,15 +14,23 @@ QUICK_TESTS, QUICK_SECONDS = 200, 20
 
 
 @contextmanager
+def suite_of(
+    session: Session, readings: Sequence[Reading], options: PlanOptions
+) -> Iterator[Suite]:
+    """Of those that Lean has accepted."""
+    names = [each.name for each in readings if each.name] or [""]
+    with session.assuming(each.text for each in readings if each.name):
+        reply = session.extract([], ["theorem"], theorems=names)
+        yield Suite(session, reply, names, options, observes=False)
+
+
+@contextmanager
 def subjects_of(
     session: Session, texts: Sequence[str], options: PlanOptions
 ) -> Iterator[list[Subject | None]]:
     """With None for a text that Lean rejects."""
     readings = read_theorems(session, texts)
-    names = [each.name for each in readings if each.name]
-    with session.assuming(each.text for each in readings if each.name):
-        reply = session.extract([], ["theorem"], theorems=names or [""])
-        suite = Suite(session, reply, names or [""], options, observes=False)
+    with suite_of(session, readings, options) as suite:
         subjects = {subject.name: subject for subject in suite.subjects}
         yield [subjects.get(each.name or "") for each in readings]
 

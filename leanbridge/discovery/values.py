@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Self, cast
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.discovery.signature import Signature
-from leanbridge.discovery.statements import theorem
+from leanbridge.discovery.statements import Hypotheses, theorem
 from leanbridge.discovery.terms import Symbol, Term
 from leanbridge.discovery.trials import subjects_of
 from leanbridge.errors import InputError, JobCrashed
@@ -27,7 +28,7 @@ def draw(
 ) -> list[Assignment]:
     """An equal share under each of the conditions, in their order."""
     names = {variable: variable.template for variable in signature.variables}
-    text = theorem("inputs", names, signature.invariants, [], "True")
+    text = theorem("inputs", names, Hypotheses(names, signature.invariants).texts, "True")
     with subjects_of(session, [text], options) as (subject,):
         problem, inputs = subject.problem if subject else "Lean rejects its types.", []
         try:
@@ -61,13 +62,17 @@ def _function(symbol: Symbol) -> str:
 
 
 class Values:
-    """Lean holds the values until this is closed. Numbers beyond `largest` are never arguments."""
+    """Lean holds the values until this is closed.
+
+    Numbers beyond `largest` are never arguments, unless they are next to one of the `extremes`.
+    """
 
     def __init__(
         self,
         session: Session,
         signature: Signature,
         pool: Sequence[Assignment],
+        extremes: Sequence[Assignment],
         largest: int,
         options: PlanOptions,
     ) -> None:
@@ -76,12 +81,16 @@ class Values:
             return any(int(each.label) ** 2 > largest for each in numbers)
 
         pool = sorted(pool, key=is_large)
-        self.count, self._largest = len(pool), largest
         self.first = min(FIRST, max(len(pool) - sum(map(is_large, pool)), min(len(pool), 8)))
         """Every term is evaluated on this many inputs, and only a likely law on all."""
+        pool += extremes
+        self.count, self._largest = len(pool), largest
+        nodes = (node for each in extremes for value in each.values() for node in value.nodes())
+        self._far = {int(n.label) + step for n in nodes if n.kind == NUMBER for step in (-1, 0, 1)}
         self._observations = signature.observations
         kinds = list(dict.fromkeys(each.output for each in signature.variables))
         asked = [each for each in signature.functions if each.meaning is None]
+        asked += [required for each in asked for required in each.requirements]
         identities = [Symbol("", "{0}", (kind,), kind) for kind in kinds]
         reply = session.extract([], terms=list(map(_function, (*identities, *asked))))
         program = Program(session, reply, options, reads_values=True)
@@ -114,7 +123,15 @@ class Values:
         self._evaluation.close()
 
     def can_evaluate(self, symbol: Symbol) -> bool:
-        return symbol.role == "variable" or symbol.meaning is not None or symbol in self._operations
+        if symbol.role == "variable" or symbol.meaning is not None:
+            return True
+        return all(each in self._operations for each in (symbol, *symbol.requirements))
+
+    def require(self, target: Symbol) -> None:
+        if not all(map(self.can_evaluate, target.requirements)):
+            raise InputError(f"`{target.name}` takes a proof of something that cannot be decided.")
+        if not self.can_evaluate(target):
+            raise InputError(f"the results of `{target.name}` cannot be told apart.")
 
     def observed(self, term: Term) -> Term:
         return seen(term) if (seen := self._observations.get(term.kind)) else term
@@ -149,6 +166,9 @@ class Values:
         columns = [self._columns[arg][span.start : span.stop] for arg in term.args]
         return zip(*columns, strict=True) if columns else [()] * len(span)
 
+    def _is_bearable(self, number: int) -> bool:
+        return abs(number) <= self._largest or number in self._far
+
     def _apply(self, symbol: Symbol, rows: Sequence[tuple[int | None, ...]]) -> Column:
         if meaning := symbol.meaning:
             return [None if None in row else int(meaning(*row)) for row in rows]
@@ -158,8 +178,10 @@ class Values:
             cast(Row, row)
             for row in dict.fromkeys(rows)
             if None not in row
-            and (is_known or all(abs(row[i] or 0) <= self._largest for i in numbers))
+            and (is_known or all(self._is_bearable(row[i] or 0) for i in numbers))
         ]
+        for required in symbol.requirements:
+            wanted = list(compress(wanted, self._apply(required, wanted)))
         try:
             results = self._evaluation.apply(self._operations[symbol], wanted)
         except OperationCrashed as crash:

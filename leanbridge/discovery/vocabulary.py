@@ -1,5 +1,6 @@
 """The file's definitions and theorems, as they are written at its end."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -49,6 +50,18 @@ class Invariant:
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """A proof that a function takes."""
+
+    position: int
+    """Among all its arguments."""
+    template: str
+    """What is to be proved, with `{0}`, `{1}` and so on for the other arguments."""
+    conjuncts: tuple[Invariant, ...]
+    """Those that are about one argument."""
+
+
+@dataclass(frozen=True)
 class Definition:
     name: str
     source: str
@@ -66,6 +79,7 @@ class Definition:
     inputs: tuple[LeanType, ...] = ()
     output: LeanType = PROP
     conjuncts: tuple[Invariant, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
 
     @property
     def short_name(self) -> str:
@@ -102,6 +116,17 @@ def _head(text: str) -> str:
     return word if word.isidentifier() else "pre"
 
 
+def _template(text: str) -> str:
+    return re.sub(r"Ϟ(\d+)Ϟ", r"{\1}", text)
+
+
+def _conjuncts(json: Json) -> tuple[Invariant, ...]:
+    return tuple(
+        Invariant(_type(each["type"]), _template(each["text"]), _head(each["text"]))
+        for each in json.get("conjuncts", ())
+    )
+
+
 def _definition(json: Json) -> Definition:
     parameters = json.get("parameters", ())
     return Definition(
@@ -117,11 +142,10 @@ def _definition(json: Json) -> Definition:
         tuple(each["name"] for each in parameters),
         tuple(_type(each["type"]) for each in parameters),
         _type(json["result"]) if "result" in json else PROP,
+        _conjuncts(json),
         tuple(
-            Invariant(
-                _type(each["type"]), each["text"].replace(_MARKER, "{0}"), _head(each["text"])
-            )
-            for each in json.get("conjuncts", ())
+            Requirement(each["position"], _template(each["text"]), _conjuncts(each))
+            for each in json.get("requirements", ())
         ),
     )
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from leanbridge.bridge.session import Session
-from leanbridge.discovery.additions import read_theorems
+from leanbridge.discovery.additions import Reading, read_theorems
+from leanbridge.discovery.probing import Prober
 from leanbridge.discovery.vocabulary import read_vocabulary
 from leanbridge.errors import InputError, JobCrashed, TimeLimitError
 from leanbridge.limits import DEFAULT_TEST_FUEL, DEFAULT_TEST_SIZE
@@ -36,6 +37,8 @@ class Gate:
         self.before = self.tightness = self.score.tightness
         self.began_partial = self.score.is_lower_bound
         self._question = replace(question, bound=self.score.bounds.n)
+        self._conditions = Conditions(question.seed, DEFAULT_TEST_SIZE, DEFAULT_TEST_FUEL)
+        self._prober = Prober(session, question.options)
         self.kept: list[str] = []
 
     def judge(self, text: str, round: int) -> Attempt:
@@ -52,19 +55,35 @@ class Gate:
             attempt = Attempt(round, reading.text, "untested", name=reading.name)
             if reading.stated_by:
                 return replace(attempt, outcome="useless", reason=f"`{reading.stated_by}` says so")
-            with self._session.assuming([*self.kept, reading.text]):
-                attempt = self._failed(attempt, reading.name) or self._scored(attempt, reading.name)
+            with self._session.assuming(self.kept):
+                attempt = self._judged(attempt, reading, reading.name)
         except (InputError, JobCrashed, TimeLimitError) as error:
             return replace(attempt, reason=str(error))
         self.kept += [attempt.text] * (attempt.outcome == "kept")
         return attempt
 
-    def _failed(self, attempt: Attempt, name: str) -> Attempt | None:
-        if not self.has_body:
+    def _judged(self, attempt: Attempt, reading: Reading, name: str) -> Attempt:
+        if self.has_body:
+            with self._session.assuming([reading.text]):
+                failed = self._failed(attempt, name)
+            if failed := failed or self._failed_at_a_constant(attempt, reading, name):
+                return failed
+        with self._session.assuming([reading.text]):
+            return self._scored(attempt, name)
+
+    def _failed_at_a_constant(
+        self, attempt: Attempt, reading: Reading, name: str
+    ) -> Attempt | None:
+        found = self._prober.findings([reading], self._conditions).get(name)
+        if found is None:
             return None
-        conditions = Conditions(self._question.seed, DEFAULT_TEST_SIZE, DEFAULT_TEST_FUEL)
+        if found.doubt:
+            return replace(attempt, reason=found.doubt)
+        return replace(attempt, outcome="false", reason=found.text)
+
+    def _failed(self, attempt: Attempt, name: str) -> Attempt | None:
         settings = Settings(
-            conditions, TESTS, SECONDS, jobs=1, uses_saved=False, missing_ok=False,
+            self._conditions, TESTS, SECONDS, jobs=1, uses_saved=False, missing_ok=False,
             options=self._question.options, saves=False,
         )  # fmt: skip
         (result,) = Campaign(self._session, [name], settings).run(lambda _: None).theorems

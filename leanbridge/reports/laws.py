@@ -1,6 +1,7 @@
 """The results of `discover`, as text that can be pasted into the file."""
 
 from collections.abc import Iterator
+from textwrap import indent
 
 from click import style
 
@@ -44,6 +45,8 @@ def _summary(found: Discovery) -> Iterator[str]:
         )
     if found.stated_already:
         yield f"Left out: {counted(found.stated_already, 'law')} that the file states already."
+    if found.unknown:
+        yield f"Unknown, and so in comments: {counted(len(found.unknown), 'conjecture')}."
     yield from found.notes
 
 
@@ -56,4 +59,7 @@ def lines(found: Discovery) -> Iterator[str]:
         yield from ["", style(f"/-! {title} -/", bold=True)] * bool(laws)
         for law in laws:
             yield from ["", style(f"-- {_worth(law)}", dim=True), law.text]
+    yield from ["", style("/-! Unknown -/", bold=True)] * bool(found.unknown)
+    for each in found.unknown:
+        yield from ["", style(f"-- {each.reason}", dim=True), indent(each.text, "-- ")]
     yield from ["", f"end {namespace}"] * bool(namespace and found.laws)

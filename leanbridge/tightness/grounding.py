@@ -174,7 +174,10 @@ class Grounder:
 
     def _is_met(self, hypothesis: Formula, environment: Environment) -> bool:
         self._values.work += 1
-        return self.truth(hypothesis, environment, False) is False
+        try:
+            return self.truth(hypothesis, environment, False) is False
+        except TooLarge:
+            return True  # Whoever asked will find the work used up, and take no more instances.
 
     def count(self, formula: Formula) -> int:
         """The instances of its most deeply quantified atom."""

@@ -99,3 +99,37 @@ def test_a_score_that_leaves_a_theorem_out_is_marked(folder):
 def test_a_predicate_has_no_score_and_says_why(folder):
     found = discovered(folder, "def Short (xs : List Nat) : Prop := xs = []", "Short", size=3)
     assert "it is a predicate" in found.scores[0].reason
+
+
+def test_a_predicate_with_the_name_of_the_librarys_keeps_its_negation(folder):
+    text = """
+inductive Stack | nil | push (x : Nat) (rest : Stack)
+def mem (x : Nat) : Stack → Prop | .nil => False | .push y r => x = y ∨ mem x r
+def remove (x : Nat) : Stack → Stack
+  | .nil => .nil
+  | .push y r => if x = y then remove x r else .push y (remove x r)
+"""
+    assert "¬mem x (remove x s)" in claims(discovered(folder, text, "remove", size=5, bound=1))
+
+
+def test_a_hypothesis_that_uses_up_the_work_of_a_score_is_no_crash(folder):
+    text = """
+def Ascending (xs : List Nat) : Prop := ∀ i j, i < j → j < xs.length → xs[i]! ≤ xs[j]!
+def has (xs : List Nat) (key : Nat) : Bool := (xs.takeWhile (· ≤ key)).contains key
+theorem sound (xs : List Nat) (key : Nat) (h : Ascending xs) :
+    has xs key = true → ∃ i, i < xs.length ∧ xs[i]! = key := sorry
+"""
+    found = discovered(folder, text)
+    assert "has [] key = false" in " ".join(law.text for law in found.laws)
+    assert found.scores[0].after > found.scores[0].before
+
+
+def test_a_target_may_take_a_proof(folder):
+    text = """
+def first (xs : List Nat) (h : xs ≠ []) : Nat := xs.head h
+def nth (xs : List Nat) (i : Nat) (h : i < xs.length) : Nat := xs[i]
+"""
+    discovered(folder, text, "first", "nth", size=5, bound=1, short=False, write=True)
+    written = " ".join((folder.root / "Subject.lean").read_text("utf-8").split())
+    assert "(hxs : xs ≠ []) : first xs hxs ∈ xs" in written
+    assert "(h : i < xs.length) : nth xs i h ∈ xs" in written

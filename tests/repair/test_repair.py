@@ -172,3 +172,14 @@ def test_there_is_no_default_server_and_a_project_cannot_name_one(path, folder, 
         file.repair(Model("m"))
     folder.write("leanbridge.yaml", "repair: {server: 'http://127.0.0.1:1'}")
     assert "unknown key `server`" in run("repair", path, "--model", "m").stderr
+
+
+def test_a_theorem_that_fails_only_at_a_constant_is_not_kept(folder, server):
+    path = folder.write("Page.lean", "def page (xs : List Nat) := xs.take (20 * 25)")
+    reply = """\
+theorem all (xs : List Nat) : page xs = xs := sorry
+theorem most (xs : List Nat) : page xs = xs.take 1000000000 ∨ page xs = xs.take 500 := sorry
+theorem some (xs : List Nat) : page xs = xs.take 500 := sorry"""
+    found = repaired(path, server, reply, rounds=1)
+    assert [attempt.outcome for attempt in found.attempts] == ["false", "untested", "kept"]
+    assert "size 1,000,000,000" in found.attempts[1].reason
