@@ -23,7 +23,7 @@ from leanbridge.limits import DEFAULT_TERM_SIZE
 from leanbridge.repair.gate import Gate
 from leanbridge.repair.model import Connection, Model
 from leanbridge.repair.results import Attempt
-from leanbridge.repair.run import one_round
+from leanbridge.repair.run import Dialogue
 from leanbridge.tightness.lean.file import Question
 from leanbridge.toolchain.cache import digest
 
@@ -43,24 +43,24 @@ class Run:
     attempts: tuple[Attempt, ...] = ()
     lost_rounds: int = 0
     """The model's reply was empty, refused or cut off."""
+    notes: tuple[str, ...] = ()
 
 
 def _asked(gate: Gate, plan: Plan, model: Model, seed: int, blank: Run) -> Run:
     """A round without a usable reply is spent all the same."""
     attempts, lost = list[Attempt](), 0
     with closing(Connection(model)) as connection:
+        dialogue = Dialogue(gate, connection, seed, plan.budget.proposals)
         for round in range(1, plan.budget.rounds + 1):
             earlier = attempts if blank.arm == "feedback" else None
             try:
                 if gate.tightness < 1:
-                    attempts += one_round(
-                        gate, connection, seed, plan.budget.proposals, round, earlier
-                    )
+                    attempts += dialogue.round(round, earlier)
             except ModelError as error:
                 if error.is_the_servers:
                     raise
                 lost += 1
-    return replace(blank, attempts=tuple(attempts), lost_rounds=lost)
+    return replace(blank, attempts=tuple(attempts), lost_rounds=lost, notes=dialogue.notes)
 
 
 def _discovered(
@@ -105,6 +105,7 @@ def _stored(path: Path) -> Run | None:
         if fields.pop("format") <= FORMAT:
             attempts = tuple(Attempt(**each) for each in fields.pop("attempts"))
             fields |= {name: tuple(fields[name]) for name in ("tightness", "caught")}
+            fields["notes"] = tuple(fields.get("notes", ()))
             return Run(**fields, attempts=attempts)
     return None
 
@@ -131,4 +132,6 @@ def run_all(plan: Plan, folder: Path, *, force: bool, note: Callable[[str], None
                 except OSError as error:
                     raise InputError(f"cannot write {path}: {error.strerror}.") from None
             runs.append(run)
+    for text in dict.fromkeys(text for run in runs for text in run.notes):
+        note(text)
     return runs

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from leanbridge.repair.gate import Gate
-from leanbridge.repair.model import Turn
+from leanbridge.repair.protocols import Turn
 from leanbridge.repair.results import Attempt
 from leanbridge.reports import scores
 from leanbridge.reports.theorems import without
@@ -22,7 +22,7 @@ _VERDICTS = {
 }
 
 
-def _sources(gate: Gate) -> Iterator[str]:
+def _sources(gate: Gate, room: int) -> Iterator[str]:
     """In the order of the file. Of a large one, what the target and theorems need is kept."""
     definitions = [
         each
@@ -30,7 +30,7 @@ def _sources(gate: Gate) -> Iterator[str]:
         if not (each.is_constructor or each.is_field)
     ]
     needed = {gate.target.name, *gate.target.reaches}
-    shown, left = set(), MOST_SOURCE_CHARACTERS
+    shown, left = set(), room
     for each in sorted(definitions, key=lambda d: (d.name not in needed, not d.is_mentioned)):
         if (left := left - len(each.source)) >= 0 or each == gate.target:
             shown.add(each.name)
@@ -51,15 +51,18 @@ def _feedback(gate: Gate, attempts: Sequence[Attempt]) -> Iterator[str]:
         yield f"{_fenced([each.text])}\n{_VERDICTS[each.outcome]}: {reason}"
 
 
-def prompt(gate: Gate, most: int, attempts: Sequence[Attempt] | None) -> list[Turn]:
-    """Without `attempts`, it is the same in every round, and holds no witness."""
+def prompt(gate: Gate, most: int, attempts: Sequence[Attempt] | None, room: int) -> list[Turn]:
+    """Without `attempts`, it is the same in every round, and holds no witness.
+
+    The definitions besides the target get `room` characters.
+    """
     vocabulary, name = gate.vocabulary, gate.target.text
     stated = [f"theorem {text} := sorry" for text in vocabulary.theorems.values()]
     stated += gate.kept if attempts is not None else []
     condition = f" on inputs that meet `{gate.score.precondition}`" * bool(gate.score.precondition)
     paragraphs = [
         "Here are some definitions.",
-        _fenced(list(_sources(gate))),
+        _fenced(list(_sources(gate, room))),
         *(["These theorems are stated so far.", _fenced(stated)] if stated else []),
         f"They do not yet determine `{name}`{condition}.",
         *(() if attempts is None else _feedback(gate, attempts)),

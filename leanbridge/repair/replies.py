@@ -13,7 +13,7 @@ _COMMENTS = ("--", "/-")
 
 def _code(text: str) -> list[str]:
     """The lines between fences, or all if there is no fence."""
-    lines = text.rpartition("</think>")[2].split("\n")
+    lines = text.split("\n")
     fences = [index for index, line in enumerate(lines) if line.lstrip().startswith(_FENCE)]
     if not fences:
         return lines

@@ -31,6 +31,7 @@ def lines(found: Repair) -> Iterator[str]:
         f"{counted(found.rounds, 'round')} with {found.model}."
     )
     yield from ["-- These are lower bounds; `tightness` says why."] * found.is_lower_bound
+    yield from (f"-- {note}" for note in found.notes)
     tally = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
     yield f"-- {counted(len(found.attempts), 'proposal')}{': ' * bool(tally)}{tally}."
     if not found.kept:

@@ -43,6 +43,8 @@ class Repair:
     """Why it ended early."""
     is_interrupted: bool = False
     is_written: bool = False
+    notes: tuple[str, ...] = ()
+    """Where the model could not be asked as intended."""
 
     @property
     def kept(self) -> tuple[Attempt, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 
 from leanbridge.bridge.session import Session
 from leanbridge.discovery import additions
@@ -10,8 +11,9 @@ from leanbridge.discovery.setting import default_targets
 from leanbridge.emit.building import deep_recursion
 from leanbridge.errors import Killed, ModelError, placed
 from leanbridge.repair.gate import Gate
-from leanbridge.repair.model import Connection, Model
-from leanbridge.repair.prompts import prompt
+from leanbridge.repair.model import Connection, Model, Reply
+from leanbridge.repair.prompts import MOST_SOURCE_CHARACTERS, prompt
+from leanbridge.repair.protocols import PromptTooLong
 from leanbridge.repair.replies import proposals
 from leanbridge.repair.results import Attempt, Repair
 from leanbridge.tightness.lean.file import Question
@@ -24,15 +26,42 @@ class Budget:
     """In each round."""
 
 
-def one_round(
-    gate: Gate, connection: Connection, seed: int, most: int, round: int,
-    earlier: list[Attempt] | None,
-) -> Iterator[Attempt]:  # fmt: skip
-    """The model gets feedback if there is a list of `earlier` attempts."""
-    reply = connection.ask(prompt(gate, most, earlier), seed * 1000 + round)
-    for text in proposals(reply, most):
-        if gate.tightness < 1:
-            yield gate.judge(text, round)
+class Dialogue:
+    """The rounds with one model about one target."""
+
+    def __init__(self, gate: Gate, connection: Connection, seed: int, most: int) -> None:
+        self._gate, self._connection, self._seed, self._most = gate, connection, seed, most
+        self._room = MOST_SOURCE_CHARACTERS
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        shortened = (
+            f"The prompt was too long for the model, so it held at most {self._room:,} characters "
+            "of other definitions."
+        )
+        return (*self._connection.notes, *[shortened] * (self._room < MOST_SOURCE_CHARACTERS))
+
+    def round(self, number: int, earlier: list[Attempt] | None) -> Iterator[Attempt]:
+        """The model gets feedback if there is a list of `earlier` attempts."""
+        for text in proposals(self._reply(number, earlier), self._most):
+            if self._gate.tightness < 1:
+                yield self._gate.judge(text, number)
+
+    def _reply(self, number: int, earlier: list[Attempt] | None) -> Reply:
+        """A prompt that is too long loses the definitions that matter least, never the question."""
+        within = partial(prompt, self._gate, self._most, earlier)
+        while True:
+            turns = within(self._room)
+            try:
+                return self._connection.ask(turns, self._seed * 1000 + number)
+            except PromptTooLong as error:
+                if turns == within(0):
+                    raise ModelError(
+                        f"even the shortest prompt is too long: {str(error).rstrip('.')}. Give the "
+                        "model a longer context."
+                    ) from None
+                while within(self._room) == turns:
+                    self._room //= 2
 
 
 def repair(
@@ -49,13 +78,12 @@ def repair(
     with closing(Connection(model)) as connection, deep_recursion():
         with placed(session.source.path):
             gate = Gate(session, target or default_targets(session)[0], question)
+        dialogue = Dialogue(gate, connection, question.seed, budget.proposals)
         try:
             while rounds < budget.rounds and gate.tightness < 1:
                 rounds += 1
                 session.progress(f"Asking {model.name}, round", rounds, budget.rounds)
-                for attempt in one_round(
-                    gate, connection, question.seed, budget.proposals, rounds, attempts
-                ):
+                for attempt in dialogue.round(rounds, attempts):
                     attempts.append(attempt)
                     report(attempt)
         except (ModelError, Killed) as error:
@@ -76,6 +104,7 @@ def repair(
         tuple(attempts),
         stopped,
         is_interrupted,
+        notes=dialogue.notes,
     )
 
 
