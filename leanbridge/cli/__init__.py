@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -12,6 +13,7 @@ import click
 from leanbridge.cli import editor, projects, relations, scores, theorems, tightening
 from leanbridge.cli.group import INTERRUPTED, leanbridge
 from leanbridge.errors import ToolchainError, require_supported_system
+lazy from leanbridge.cli.awaited import retract
 lazy from leanbridge.cli.output import report_error
 
 __all__ = ["editor", "main", "projects", "relations", "scores", "theorems", "tightening"]
@@ -40,8 +42,18 @@ def _status() -> int:
         return int(leanbridge.main(prog_name="leanbridge", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
+        if sys.argv[1:2] == ["test"]:
+            retract(_reports_named(sys.argv[2:]), f"error: {error.format_message()}")
         return 2
     except KeyboardInterrupt, click.Abort:
         return INTERRUPTED
     except Exception as error:
         return report_error(error)
+
+
+def _reports_named(arguments: list[str]) -> list[Path]:
+    """On a command line for `test` that has been rejected."""
+    given = theorems.test.make_context(
+        "test", arguments, resilient_parsing=True, ignore_unknown_options=True
+    ).params
+    return [path for name in ("junit", "out") if isinstance(path := given.get(name), Path)]

@@ -11,6 +11,7 @@ from leanbridge.errors import InputError
 lazy from leanbridge.reports.theorems import junit
 
 _UNFINISHED = "error: the run that was to write this report has not finished."
+_JUNIT_ROOT = b'<testsuites name="leanbridge"'
 
 
 @dataclass
@@ -42,13 +43,25 @@ _reports: dict[Path, _Report] = {}
 
 
 def expect(formats: Mapping[Path, str], inputs: Iterable[Path]) -> None:
-    """No file is touched unless all of them may be written."""
+    """Either all of them may be written, or the run does not start."""
     while _reports:
         _reports.popitem()[1].destination.close()
-    reports = {path: _Report(Destination(path, inputs), name) for path, name in formats.items()}
+    try:
+        reports = {path: _Report(Destination(path, inputs), name) for path, name in formats.items()}
+    except InputError as refusal:
+        retract(formats, f"error: {refusal}")
+        raise
     _reports.update(reports)
     for report in reports.values():
         report.write_stand_in()
+
+
+def retract(paths: Iterable[Path], message: str) -> None:
+    """For a run that never started: only a file that is plainly our JUnit report is replaced."""
+    for path in paths:
+        with suppress(OSError, InputError):
+            if path.is_file() and _JUNIT_ROOT in path.read_bytes()[:100]:
+                _Report(Destination(path), "junit", [message]).write_stand_in()
 
 
 def note_error(message: str) -> None:

@@ -90,6 +90,12 @@ def test_no_earlier_report_outlives_a_run_that_fails_or_is_killed(folder):
     assert run("test", source, "--count", 50, "--junit", first, "-o", second).returncode == 0
     assert outcomes(first) == outcomes(second) == ["system-out"]
 
+    passed, notes = first.read_bytes(), folder.write("notes.xml", "theirs")
+    for flags in (["--no-such-flag", "-o", notes], ["--count", 0], ["-o", source]):
+        assert run("test", source, *flags, "--junit", first).returncode == 2
+        assert (outcomes(first), notes.read_text()) == (["error"], "theirs")
+        first.write_bytes(passed)
+
     document = folder.write("b.json", '{"theorems": [{"verdict": "passed"}]}')
     (folder.root / "empty").mkdir()
     assert run("test", folder.root / "empty", "--junit", first, "-o", document).returncode == 2
