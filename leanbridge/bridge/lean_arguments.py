@@ -21,6 +21,7 @@ def with_arguments(setup: Setup, arguments: Sequence[str], root: Path) -> Setup:
         parser.add_argument(*flags, action="append", default=[])
     given, _ = parser.parse_known_args(arguments)
     options = dict(option.partition("=")[::2] for option in given.D)
+    options.pop("warningAsError", None)  # It would refuse every theorem that ends in `sorry`.
     plugins = [
         {"path": str(root / path)} | ({"initFn": function} if function else {})
         for path, _, function in (plugin.partition("=") for plugin in given.plugin)

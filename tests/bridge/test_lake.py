@@ -21,7 +21,7 @@ import Demo.Base
 ARGUMENTS = {
     "toml": """\
 weakLeanArgs = ["-D", "maxRecDepth=777", "-Dweak.demo.level=1", "--tstack=65536"]
-moreLeanArgs = ["-Dweak.demo.level=2", "-DmaxHeartbeats=1", "-j1"]
+moreLeanArgs = ["-Dweak.demo.level=2", "-DmaxHeartbeats=1", "-j1", "-DwarningAsError=true"]
 leanOptions = { maxHeartbeats = 300000 }
 """,
     "lean": """\
@@ -51,6 +51,7 @@ def test_a_file_that_needs_the_lakefiles_arguments_loads(make_lake_project, star
     project.write("Demo/Base.lean", option)
     path = project.write("Demo.lean", LIMITS + "def a := 3")
     project.lake("build")
+    project.write("Demo.lean", LIMITS + "def a := 3\ntheorem unproved : a = 3 := sorry")
     for _ in ("asked", "remembered"):
         assert evaluate(start(path), "a") == "3"
 
