@@ -141,7 +141,9 @@ class Extremes:
         for n in constants.combinations:
             yield Stage(f"{n:,}", self._at_number(n), False, ("combined number", n))
         for n in (n for n in constants.combinations if constants.counts and n <= 10_000):
-            yield Stage(f"size {n:,}", self._at_size(n), False, ("combined size", n))
+            # Trying all orders at so many sizes would take most of a discovery's time.
+            inputs = self._at_size(n) if n < largest else self._rising(n)
+            yield Stage(f"size {n:,}", inputs, False, ("combined size", n))
 
     def _texts(self) -> Iterator[Value]:
         words = self._constants.words
@@ -170,7 +172,9 @@ class Extremes:
 
     def _at_size(self, n: int) -> Iterator[Value]:
         """The item beyond the limit is in order, or else the only one out of order or repeated."""
-        orders = [[*range(1, n + 1), last] for last in (n + 1, 0, n, 1)]
+        rising, odd_ones = range(1, n + 1), (n + 1, 0, n, 1)
+        orders = [[*rising, last] for last in odd_ones]
+        orders += ([first, *rising] for first in odd_ones if first)
         if n <= LARGEST_VARIED_SIZE:
             orders += ([*range(size)] for size in (n, n - 1))
             orders += [keys[::-1] for keys in orders]
@@ -178,6 +182,9 @@ class Extremes:
             yield growth.grown(keys)
             if growth.has_plain_numbers and keys[-1] == n + 1:
                 yield growth.grown(keys, n + 1)
+
+    def _rising(self, n: int) -> Iterator[Value]:
+        return (each.grown(range(n + step)) for step in _AROUND for each in self._growths)
 
     def _around_size(self, n: int) -> Iterator[Value]:
         for size, growth in product((n + 1, n + 2, n, n - 1, n - 2), self._growths):

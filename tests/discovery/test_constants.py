@@ -17,6 +17,7 @@ def firstPage (xs : List Nat) : List Nat := xs.take 50
 """
 DEFINITIONS = f"""{CAPS}
 def gap (xs : List Nat) := if xs.length = 76 then [] else xs
+def rest (xs : List Nat) := xs.drop (xs.length - 30)
 def days (n : Nat) := n / 60 / 60 / 24
 def floor (n : Int) : Int := max n (-5000)
 def wrap (n : Nat) := (UInt32.ofNat n).toNat
@@ -38,6 +39,7 @@ end
 FATES = {
     "(xs : List Nat) : (firstPage xs).Nodup ↔ xs.Nodup": "false",
     "(xs : List Nat) (h : xs.Pairwise (· ≤ ·)) : (firstPage xs).Nodup ↔ xs.Nodup": "false",
+    "(xs : List Nat) (h : xs.Nodup) : (rest xs).Pairwise (· < ·) ↔ xs.Pairwise (· < ·)": "false",
     "(xs : List Nat) (x : Nat) : x ∈ firstPage xs ↔ x ∈ xs": "false",
     "(xs : List Nat) : gap (xs ++ xs) = xs ++ xs": "false",
     "(n : Nat) : days (n + 1) = days n": "false",

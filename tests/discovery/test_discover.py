@@ -53,7 +53,7 @@ def test_the_weak_step_of_a_ladder_becomes_complete(tmp_path, ladder, target, pr
 
 def test_a_law_that_only_a_rare_input_breaks_is_not_printed(folder):
     text = "def keep (xs : List Nat) := if xs.length > 11 then xs.drop 1 else xs"
-    found = discovered(folder, text)
+    found = discovered(folder, text, size=4)
     assert "keep [] = []" in " ".join(law.text for law in found.laws)
     assert "keep xs = xs" not in claims(found)
 
@@ -119,7 +119,7 @@ def has (xs : List Nat) (key : Nat) : Bool := (xs.takeWhile (· ≤ key)).contai
 theorem sound (xs : List Nat) (key : Nat) (h : Ascending xs) :
     has xs key = true → ∃ i, i < xs.length ∧ xs[i]! = key := sorry
 """
-    found = discovered(folder, text)
+    found = discovered(folder, text, size=3)
     assert "has [] key = false" in " ".join(law.text for law in found.laws)
     assert found.scores[0].after > found.scores[0].before
 
