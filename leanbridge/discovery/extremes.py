@@ -182,6 +182,8 @@ class Extremes:
             yield growth.grown(keys)
             if growth.has_plain_numbers and keys[-1] == n + 1:
                 yield growth.grown(keys, n + 1)
+        for last, growth in product((n + 1, n), self._growths):
+            yield from growth.paired([*rising, n + 1], [*rising, last])
 
     def _rising(self, n: int) -> Iterator[Value]:
         return (each.grown(range(n + step)) for step in _AROUND for each in self._growths)
@@ -199,7 +201,6 @@ class Extremes:
         yield growth.grown([0] * size, size)
         yield growth.grown([*[0] * (size - 1), 1], 1)
         yield growth.grown([size - 1, *rising[1:]], size - 1)
-        yield growth.everywhere(rising)
         yield growth.grown([self._random.randrange(size + 1) for _ in rising])
 
     def _mixtures(self) -> Iterator[Value]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from leanbridge.testing.shrinking import Families
-from leanbridge.testing.values import CHARACTER, CONSTRUCTOR, NUMBER, STRING, Value, number
+from leanbridge.testing.values import CHARACTER, CONSTRUCTOR, LITERAL, NUMBER, STRING, Value, number
 
 MOST_PER_VARIABLE = 8
+_TRUTHS = ("false", "true")
 
 type Maker = Callable[[Sequence[int]], Value]
 type _Way = tuple[object, Value, Maker]
@@ -33,6 +34,8 @@ def weight(value: Value) -> int:
 def _keyed(node: Value, key: int) -> Value | None:
     if node.kind == CHARACTER:
         return Value(CHARACTER, str(ord("a") + key % 26))
+    if node.kind == LITERAL and node.label in _TRUTHS:
+        return Value(LITERAL, _TRUTHS[key % 2])
     return number(key) if node.kind == NUMBER else None
 
 
@@ -57,10 +60,17 @@ class Growth:
         parts = (number(others) if each.kind == NUMBER else each for each in whole.parts)
         return whole._replace(parts=tuple(parts))
 
-    def everywhere(self, keys: Sequence[int]) -> Value:
-        """For code that goes through two lists side by side."""
-        made, part = self.make(keys), self.part
-        return rebuilt(self.seed, lambda node: made if node[:2] == part[:2] else None)
+    def paired(self, keys: Sequence[int], others: Sequence[int]) -> Iterator[Value]:
+        """With a second large value for code to compare it with: a variable, or the next item."""
+        part, one, other = self.part, self.make(keys), self.make(others)
+        whole = put(self.seed, part, one)
+        for variable in whole.parts:
+            if variable.kind == one.kind and variable is not one:
+                yield put(whole, variable, other)
+        for around in (node for node in self.seed.nodes() if node.is_list):
+            for item in (each for each in around.parts if any(n is part for n in each.nodes())):
+                twins = (put(item, part, one), put(item, part, other))
+                yield put(self.seed, around, around._replace(parts=twins))
 
 
 def _lengthened(sequence: Value, keys: Sequence[int]) -> Value:

@@ -18,6 +18,7 @@ def firstPage (xs : List Nat) : List Nat := xs.take 50
 DEFINITIONS = f"""{CAPS}
 def gap (xs : List Nat) := if xs.length = 76 then [] else xs
 def rest (xs : List Nat) := xs.drop (xs.length - 30)
+def rows (m : List (List Bool)) := m.map (·.take 40)
 def days (n : Nat) := n / 60 / 60 / 24
 def floor (n : Int) : Int := max n (-5000)
 def wrap (n : Nat) := (UInt32.ofNat n).toNat
@@ -42,6 +43,9 @@ FATES = {
     "(xs : List Nat) (h : xs.Nodup) : (rest xs).Pairwise (· < ·) ↔ xs.Pairwise (· < ·)": "false",
     "(xs : List Nat) (x : Nat) : x ∈ firstPage xs ↔ x ∈ xs": "false",
     "(xs : List Nat) : gap (xs ++ xs) = xs ++ xs": "false",
+    "(m : List (List Bool)) (xs : List Bool) : xs ∈ rows m ↔ xs ∈ m": "false",
+    "(m : List (List Bool)) : (rows m).Nodup ↔ m.Nodup": "false",
+    "(xs ys : List Nat) : firstPage xs = firstPage ys ↔ xs = ys": "false",
     "(n : Nat) : days (n + 1) = days n": "false",
     "(n : Nat) : days (days n) = 0": "false",
     "(a b : Nat) (h : b ≠ 0) : days (a / b) = days a": "false",
