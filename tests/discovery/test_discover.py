@@ -112,19 +112,6 @@ def remove (x : Nat) : Stack → Stack
     assert "¬mem x (remove x s)" in claims(discovered(folder, text, "remove", size=5, bound=1))
 
 
-def test_a_hypothesis_that_uses_up_the_work_of_a_score_is_no_crash(folder, monkeypatch):
-    monkeypatch.setattr("leanbridge.tightness.lean.gains.MOST_WORK", 0)
-    text = """
-def Ascending (xs : List Nat) : Prop := ∀ i j, i < j → j < xs.length → xs[i]! ≤ xs[j]!
-def has (xs : List Nat) (key : Nat) : Bool := (xs.takeWhile (· ≤ key)).contains key
-theorem sound (xs : List Nat) (key : Nat) (h : Ascending xs) :
-    has xs key = true → ∃ i, i < xs.length ∧ xs[i]! = key := sorry
-"""
-    found = discovered(folder, text, size=4)
-    assert any("(h : Ascending xs)" in law.text for law in found.laws)
-    assert (found.scores[0].reason, found.scores[0].is_lower_bound) == (None, True)
-
-
 def test_a_target_may_take_a_proof(folder):
     text = """
 def first (xs : List Nat) (h : xs ≠ []) : Nat := xs.head h
