@@ -13,10 +13,10 @@ from leanbridge.toolchain.cache import digest, locked
 
 LIMITS = """\
 import Demo.Base
-#eval show Lean.CoreM Unit from do
+def limits := by_elab do
   let options ← Lean.getOptions
-  unless (Lean.maxRecDepth.get options, demo.level.get options, Lean.Core.getMaxHeartbeats options)
-      == (777, 2, 300000000) do throwError "other options"
+  let heartbeats := Lean.Core.getMaxHeartbeats options / 1000
+  return Lean.toExpr [Lean.maxRecDepth.get options, demo.level.get options, heartbeats]
 """
 ARGUMENTS = {
     "toml": """\
@@ -47,13 +47,13 @@ lean_exe = [{ name = "tool", root = "Cli.Main", moreLeanArgs = ["tool"] }]
 @pytest.mark.parametrize("kind", ["toml", "lean"])
 def test_a_file_that_needs_the_lakefiles_arguments_loads(make_lake_project, start, evaluate, kind):
     project = make_lake_project(kind, ARGUMENTS[kind])
-    option = "import Lean.CoreM\nregister_option demo.level : Nat := { defValue := 0 }\n"
+    option = "import Lean\nregister_option demo.level : Nat := { defValue := 0 }\n"
     project.write("Demo/Base.lean", option)
-    path = project.write("Demo.lean", LIMITS + "def a := 3")
-    project.lake("build")
-    project.write("Demo.lean", LIMITS + "def a := 3\ntheorem unproved : a = 3 := sorry")
+    built = project.write("Demo.lean", LIMITS + "#eval limits")
+    assert "[777, 2, 300000]" in project.lake("build")
+    built.write_text(LIMITS + "theorem unproved : limits ≠ [] := sorry", "utf-8")
     for _ in ("asked", "remembered"):
-        assert evaluate(start(path), "a") == "3"
+        assert evaluate(start(built), "limits") == "[777, 2, 300000]"
 
 
 def test_a_library_from_the_arguments_is_loaded(make_lake_project, start, toolchain):
