@@ -1,7 +1,9 @@
 import LeanBridgeExtract.Assuming
+import LeanBridgeExtract.Contradiction
 import LeanBridgeExtract.Entries
 import LeanBridgeExtract.Outline
 import LeanBridgeExtract.Specs
+import LeanBridgeExtract.Spoiled
 import LeanBridgeExtract.Vocabulary
 
 /-! From an elaborated file to the IR that the Python planner reads. -/
@@ -38,6 +40,13 @@ structure Request where
   terms : Option (Array String)
   /-- Whether to say which of the file's theorems states an assumed one. -/
   compares : Option Bool
+  /-- Whether to describe the parts of each conclusion, so that a report can say which fails. -/
+  explains : Option Bool
+  /-- Theorems whose hypotheses to try to prove contradictory. -/
+  doubted : Option (Array String)
+  /-- These two are as in `Context`. -/
+  elements : Option Nat
+  isForExport : Option Bool
   deriving FromJson
 
 /-- The parts of a private name, with which another module can still refer to it. -/
@@ -49,11 +58,11 @@ def variantFields (request : Request) (pre : Option Name) : ExtractM (List (Stri
   let some variations := request.variations | return []
   let targets ← (request.compared.getD #[]).mapM (getConstInfo <| nameOfJson ·)
   let comparisons ← targets.mapIdxM fun number target => sameAsOriginal target number pre
-  let theorems := (← ownDeclarations).filter (· matches .thmInfo _) |>.map (·.type)
+  let theorems := (← ownClaims).map (·.2)
   orProblem do
     let variants ← installVariants variations (theorems ++ targets.map (.const ·.name []))
     return [("variants", .arr variants), ("comparisons", toJson (← (targets.zip comparisons).mapM fun (target, statement) => do
-      declarationJson "theorem" target.name statement (← orProblem (return [("statement", obj (← statementFields statement))]))))]
+      declarationJson "theorem" (userName target.name) (← position target.name) statement (← orProblem (return [("statement", obj (← statementFields statement))]))))]
 
 def describe (request : Request) (goals : Array (Except String Goal)) (specified pre : Option Name)
     (terms : Option (Array (Option Expr))) : ExtractM Json := do
@@ -62,19 +71,23 @@ def describe (request : Request) (goals : Array (Except String Goal)) (specified
     | .ok goal => do
       return obj [("id", ← register goal.head (goal.inputs + goal.outputs) .itself), ("outputs", goal.outputs)]
   let variants ← variantFields request pre
+  let spoiled ← specified.mapM (spoiledTheorems · (request.theorems.getD #[]))
   let specification ← specified.mapM fun target => obj <$> orProblem (specificationFields target pre (request.theorems.getD #[]))
   let specification := specification <|> (← terms.mapM termsJson)
   let mentions ← if request.mentions.isSome then mentionsJson else pure .null
   -- A theorem that does not reach what is varied can catch no variant.
   let (env, varied) := (← getEnv, (request.variations.getD #[]).map (nameOfJson ·.target))
-  let outline ← outlineJson request.outline (request.theorems.getD #[]) fun info =>
-    varied.isEmpty || varied.any (reachedFrom env info.type).contains
+  let outline ← outlineJson request.outline (request.theorems.getD #[])
+    (fun claim => varied.isEmpty || varied.any (reachedFrom env claim).contains) request.explains.isSome
   let types ← (request.types.getD #[]).mapM fun name => do registerConstant (← getConstInfo (nameOfJson name))
   let entries ← entriesJson
+  unless (← read).isForExport do
+    runAsDefined ((← get).printed.keysArray ++ (← get).obstacles.keysArray.map (.const · []))
   let hidden ← (← get).privateNames.toList.mapM privateNameJson
   return obj <| variants ++ [
     ("specification", toJson specification), ("mentions", mentions), ("goals", .arr goals), ("types", toJson types),
-    ("outline", .arr outline), ("entries", .arr entries), ("private", toJson hidden)]
+    ("outline", .arr outline), ("entries", .arr entries), ("private", toJson hidden), ("spoiled", toJson spoiled),
+    ("vacuous", toJson (← provedVacuous (request.doubted.getD #[])))]
 
 def runExtraction (action : ExtractM α) : TermElabM α := do action.run { lenient := ← lenientEnvironment } |>.run' {}
 
@@ -108,7 +121,9 @@ def respond (request : Json) (keepsScopes := false) : Command.CommandElabM Json 
   unless keepsScopes do for _ in scopes do popScope
   modify fun state => { state with scopes := [{ header := "", opts := scopes.getLast!.opts }] }
   Command.liftTermElabM do
-    let described ← runExtraction (describe request goals (specified.bind (·.toOption)) (pre.bind (·.toOption)) terms)
+    if request.isForExport.isNone then forgetUnprovedInstances
+    let described ← runExtraction <| withReader ({ · with elements := request.elements.getD 3, isForExport := request.isForExport.isSome }) <|
+      describe request goals (specified.bind (·.toOption)) (pre.bind (·.toOption)) terms
     return described.mergeObj <| obj <| beside ++
       [("targets", .arr targets), ("unresolvedTarget", unresolved specified), ("unresolvedPre", unresolved pre)]
 

@@ -113,6 +113,9 @@ def code (e : Expr) : ExtractM Code := do
   let (template, names) ← (← get).printed[closed]?.getDM do
     if (e.find? fun | .lit (.strVal text) => text.contains 'Ϟ' | _ => false).isSome then
       throwError "a string in a rule may not contain the letter Ϟ"
+    for name in e.getUsedConstants do
+      if let some doubt := (flawsOf (← getEnv)).misread.find? name then throwError "`{userName name}` {doubt}"
+    if (← read).isForExport && e.hasSorry then throwError "`{e}` has a `sorry`"
     let hidden := e.getUsedConstants.filter isPrivateName
     let (text, names) ← withLCtx {} #[] <| lambdaBoundedTelescope closed variables.size fun _ body =>
       printFaithfully body (!hidden.isEmpty)

@@ -38,14 +38,14 @@ def isDecidableByCases (p : Expr) : ExtractM Bool := do
   let some app ← matchMatcherApp? p | return false
   app.alts.allM fun alternative => lambdaTelescope alternative fun _ body => do
     let some inst ← decidableInstance? body | return false
-    return (← obstacleTo inst).isNone
+    return (← obstacleToInstance inst body).isNone
 
 /-- `needs` lists what deciding `p` takes. It is missing where `p` cannot be decided as a whole. -/
 def decisionFields (p : Expr) : ExtractM (List (String × Json)) := do
   let found (inst : Expr) (needs : Array Json) := do
     let usable := inst.replace fun e =>
       if e.isAppOfArity ``Classical.propDecidable 1 then mkApp (.const ``lcUnreachable [.one]) (.app (.const ``Decidable []) e.appArg!) else none
-    match ← obstacleTo usable with
+    match ← obstacleToInstance usable p with
     | some obstacle => return [("obstacle", Json.str obstacle)]
     | none => return [("needs", Json.arr needs)]
   if let some inst ← decidableInstance? p then

@@ -16,7 +16,7 @@ def author (inst : Expr) : MetaM String := do
 
 def instanceAuthor? (goal : Expr) : ExtractM (Option String) := do
   let some inst ← (try synthInstance? goal catch _ => pure none) | return none
-  if (← obstacleTo inst).isSome then return none
+  if (← obstacleToInstance inst goal).isSome then return none
   author inst
 
 /-- Whether the user has said how to make values of `type`, which must then be made whole. -/

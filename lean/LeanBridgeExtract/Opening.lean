@@ -12,6 +12,8 @@ structure Opened where
   proof : Expr
   /-- What stands for each of its type variables. -/
   choices : Array (Name × Expr) := #[]
+  /-- It speaks of any instance of some class, and Lean's own stands for them. -/
+  hasChosenInstance : Bool := false
   /-- The variables into `Bool` that stand for predicates. -/
   predicates : Array Expr := #[]
   /-- How many binders the theorem shows by itself, once a further one has been found in its conclusion. -/
@@ -19,9 +21,21 @@ structure Opened where
   /-- Leave the quantifiers inside the conclusion where they are. -/
   staysAtTop : Bool := false
 
+def finiteType (elements : Nat) : Expr := mkApp (mkConst ``Fin) (mkNatLit elements)
+
 def plainTypes : List Expr :=
-  [mkConst ``Nat, mkConst ``Int, mkApp (mkConst ``Fin) (mkNatLit 3), mkConst ``Bool,
-    mkApp (.const ``List [.zero]) (mkConst ``Nat), mkConst ``String, mkConst ``Unit]
+  [mkConst ``Nat, mkConst ``Int, finiteType 3, mkConst ``Bool, mkApp (.const ``List [.zero]) (mkConst ``Nat), mkConst ``String]
+
+/-- Whether the type, or each of a family, has at most one value. Nearly any law holds of such a type. -/
+partial def isDegenerate (type : Expr) (outer : List Expr := []) : MetaM Bool := lambdaTelescope type fun _ type => do
+  if outer.contains type || !(← isType type) then return false
+  if (← trySynthInstance (← mkAppM ``Subsingleton #[type])) matches .some _ then return true
+  let type ← whnfD type
+  matchConstInduct type.getAppFn (fun _ => pure false) fun info levels => do
+    let [ctor] := info.ctors | return info.ctors.isEmpty
+    if info.isRec || outer.length > 4 then return false
+    forallTelescope (← inferType (mkAppN (.const ctor levels) (type.getAppArgs.extract 0 info.numParams))) fun fields _ =>
+      fields.allM fun field => do isProof field <||> isDegenerate (← inferType field) (type :: outer)
 
 /-- Whether `p` speaks of all values of `type`, so that it can be decided only if they are few. -/
 partial def rangesOver (type p : Expr) : MetaM Bool := do
@@ -33,10 +47,10 @@ partial def rangesOver (type p : Expr) : MetaM Bool := do
   | p => pure (p.isAppOf ``And) <&&> p.getAppArgs.anyM (rangesOver type)
 
 /-- The types to try for the variable that `statement` binds first: plain ones, then any with its instances. -/
-def typeChoices (statement : Expr) : MetaM (List Expr) := forallTelescope statement fun xs _ => do
+def typeChoices (statement : Expr) (elements : Nat) : MetaM (List Expr) := forallTelescope statement fun xs _ => do
   let types ← xs.mapM inferType
   let needsFew ← types.anyM fun type => isProp type <&&> rangesOver xs[0]! type
-  let mut found := (if needsFew then [plainTypes[2]!] else []) ++ plainTypes
+  let mut found := (if needsFew then [finiteType elements] else []) ++ plainTypes
   for type in types do
     let some position := type.getAppArgs.idxOf? xs[0]! | continue
     unless (← isClass? type).isSome do continue
@@ -44,13 +58,13 @@ def typeChoices (statement : Expr) : MetaM (List Expr) := forallTelescope statem
     for candidate in ← (← getGlobalInstancesIndex).getUnify (mkAppN type.getAppFn args) do
       let choice := (← inferType candidate.val).getForallBody.getArgD position (.bvar 0)
       if !choice.hasLooseBVars && !choice.hasLevelParam && !choice.hasMVar then found := found ++ [choice]
-  return found.eraseDups
+  return found.eraseDups ++ [mkConst ``Unit]
 
 /-- The same for a family of types: a constant one, or a container. -/
 def familyChoices (family : Expr) : MetaM (List Expr) := forallTelescopeReducing family fun xs _ => do
   let containers := [``Option, ``List, ``Id].map (Expr.const · [.zero])
   let fitting ← containers.filterM fun container => do isDefEq (← inferType container) family
-  return fitting ++ (← plainTypes.mapM (mkLambdaFVars xs ·))
+  return fitting ++ (← (plainTypes ++ [mkConst ``Unit]).mapM (mkLambdaFVars xs ·))
 
 def isNegation (p : Expr) : Bool := p.isArrow && p.bindingBody!.isFalse
 
@@ -110,7 +124,9 @@ partial def openTheorem (attempts : IO.Ref Nat) (opened : Opened) (k : Opened �
     withLocalDeclD (← if name.hasMacroScopes then nameFor type else pure name) type fun x =>
       body { opened with binders := opened.binders.push x } x
   if (← isClass? domain).isSome then
-    if let .some inst ← trySynthInstance domain then return ← next opened inst
+    if let .some inst ← trySynthInstance domain then
+      let isUnique ← isProp domain <||> forallTelescopeReducing domain fun _ result => return result.isAppOf ``Decidable
+      return ← next { opened with hasChosenInstance := opened.hasChosenInstance || !isUnique } inst
     let isAboutData ← (← freeVariables #[domain]).anyM (not <$> isProof ·)
     unless isAboutData && (← isProp domain) do return .error m!"no instance of `{domain}` was found"
   if ← isProp domain <||> not <$> isTypeFormerType domain then return ← bind domain next
@@ -120,7 +136,9 @@ partial def openTheorem (attempts : IO.Ref Nat) (opened : Opened) (k : Opened �
       let predicate ← forallTelescopeReducing domain fun xs _ => do mkLambdaFVars xs (← mkEq (mkAppN x xs) (toExpr true))
       next { opened with predicates := opened.predicates.push x } predicate
   let mut failure := none
-  for choice in ← if domain.isSort then typeChoices statement else familyChoices domain do
+  let choices ← if domain.isSort then typeChoices statement (← read).elements else familyChoices domain
+  let (degenerate, others) ← choices.partitionM fun choice => pure (!plainTypes.contains choice) <&&> isDegenerate choice
+  for choice in others ++ degenerate do
     unless ← isDefEq (← inferType choice) domain do continue
     if (← attempts.modifyGet fun n => (n, n + 1)) ≥ maxTypeAttempts then break
     match ← next { opened with choices := opened.choices.push (name, choice) } choice with

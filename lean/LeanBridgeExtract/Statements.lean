@@ -1,6 +1,5 @@
+import LeanBridgeExtract.Causes
 import LeanBridgeExtract.Opening
-import LeanBridgeExtract.Reach
-import LeanBridgeExtract.Rules
 
 /-! A theorem's statement in a form that can be tested. Its proof plays no part. -/
 
@@ -42,36 +41,6 @@ partial def withTables (binders : Array Expr) (conclusion : Expr) (k : Array (Ex
       go (made.push (y, table?.elim 0 (·.2.2))) (values.push (table?.elim y (·.2.1.beta #[y])))
   go #[] #[]
 
-/-- The two sides of `p`, if it compares two values or is defined as doing so. -/
-partial def sides? (p : Expr) : MetaM (Option (Array Expr)) := do
-  let p := tidy p
-  if let some inner := p.not? then return ← sides? inner
-  if let some (left, right) := p.iff? then return some #[left, right]
-  if let some (_, left, right) := p.eq? <|> p.ne? then
-    unless right.isConstOf ``true || right.isConstOf ``false do return some #[left, right]
-    return if left.isAppOfArity ``BEq.beq 4 then some (left.getAppArgs.extract 2) else none
-  if let some (_, left, right) ← comparison? p then return if [``GT.gt, ``GE.ge].any p.isAppOf then #[right, left] else #[left, right]
-  let some name := p.getAppFn.constName? | return none
-  if ← isRecursiveDefinition name then return none
-  (← unfoldDefinition? p).bindM sides?
-
-/-- The calls whose results a conclusion speaks of. -/
-partial def subjects (p : Expr) : MetaM (Array Expr) := do
-  let p := tidy p
-  let p := (booleanTest? p).elim p (·.1)
-  p.getAppArgs.flatMapM fun arg => do
-    if ← isProp arg then return ← subjects arg
-    let type ← inferType arg
-    if arg.isFVar || !arg.hasFVar || (← isStaticType type <||> isProp type) || (← whnfD type).isForall then return #[]
-    return #[arg]
-
-/-- A term to show. A proposition is shown as its truth, where Lean can decide it. -/
-def observationJson? (label e : Expr) : ExtractM (Option Json) := do
-  let value ← if ← isProp e then (← decidableInstance? e).mapM (pure <| mkApp2 (.const ``decide []) e ·) else pure (some e)
-  let some value := value | return none
-  if (← obstacleTo value).isSome then return none
-  return obj [("label", toJson (← code label)), ("code", toJson (← code value)), ("type", ← typeJson (← inferType value))]
-
 /-- The hypotheses as a rule that concludes with the variables. -/
 def hypothesesRule (binders : Array Expr) : ExtractM Json := do
   let (unknowns, _, _) ← openBinders (← mkForallFVars binders (.const ``True [])) binders.size
@@ -102,12 +71,8 @@ def testedFields (stated : Expr) (binders : Array (Expr × Nat)) (conclusion : E
   let variables ← binders.filterM (not <$> isProof ·.1)
   let hypotheses ← (binders.map (·.1)).filterM (isProof ·)
   let sides ← sides? conclusion
-  let (labels, terms) := (← (← sides? stated).getDM (subjects stated), ← sides.getDM (subjects conclusion))
-  let shown := if labels.size == terms.size then labels.zip terms else #[]
-  let observed ← shown.filterMapM fun (label, e) => do
-    if hypotheses.any (e.containsFVar ·.fvarId!) then return none
-    try observationJson? label e catch _ => pure none
-  let mut conclusion := conclusion
+  let observed ← observationsJson (← (← sides? stated).getDM (subjects stated)) (← sides.getDM (subjects conclusion))
+  let mut conclusion ← withProofTakersUnfolded conclusion
   -- A conclusion such as `xs[i]'h = _` has to ask for its proofs again.
   for h in hypotheses.reverse do
     if conclusion.containsFVar h.fvarId! then conclusion ← mkForallFVars #[h] conclusion
@@ -121,13 +86,28 @@ def testedFields (stated : Expr) (binders : Array (Expr × Nat)) (conclusion : E
 /-- The most literals of each kind that tests draw on. -/
 def maxLiterals : Nat := 64
 
-def statementFields (statement : Expr) : ExtractM (List (String × Json)) := do
+/-- The statement with a hypothesis for each proof that it leaves open, as in `xs[i]'sorry`. -/
+partial def assumingOpenProofs (p : Expr) : MetaM Expr := do
+  unless p.hasSorry do return p
+  if let some proof := (if p.isForall then p.bindingDomain! else p).find? fun e => isOpenProof e && !e.hasLooseBVars then
+    return ← withLocalDeclD ((← getLCtx).getUnusedName `h) (← inferType proof) fun h => do
+      mkForallFVars #[h] (← assumingOpenProofs (p.replace fun e => if e == proof then some h else none))
+  let .forallE name type body info := p | return p
+  withLocalDecl name info type fun x => do mkForallFVars #[x] (← assumingOpenProofs (body.instantiate1 x))
+
+/-- Whether Lean has not proved that the constant's code ends. -/
+def mayLoop (env : Environment) (name : Name) : Bool :=
+  env.find? name matches some (.opaqueInfo _) || (Elab.WF.eqnInfoExt.find? env name).isSome && isUnproved env name
+    || (codeOf? env name).any (·.getUsedConstants.contains ``Loop.mk)
+
+def statementFields (statement : Expr) (explains := false) : ExtractM (List (String × Json)) := do
   let env ← getEnv
   let reached := (reachedFrom env statement).toList
+  let statement ← if hasGap statement then pure statement else assumingOpenProofs statement
   if statement.hasSorry then throwError "its statement has a `sorry`"
-  for name in reached do
+  for name in statement.getUsedConstants.toList ++ reached do
     if let some obstacle ← obstacleIn name then throwError "it reaches {obstacle}"
-    if (meaningOf env name).any (·.hasSorry) then throwError "it reaches `{userName name}`, which has a `sorry`"
+    if isUsers env name && (meaningOf env name).any hasGap then throwError "it reaches {gapIn env name}"
   let (numbers, words) ← literalsIn (statement :: reached.flatMap (meaningOf env))
   -- With explicit binders, a refutation can name every value.
   let statement ← forallTelescope statement fun xs body => do
@@ -139,11 +119,16 @@ def statementFields (statement : Expr) : ExtractM (List (String × Json)) := do
       let conclusion := tidy (← Core.betaReduce (← inferType opened.proof))
       let conclusion := if isNegation conclusion then mkNot conclusion.bindingDomain! else conclusion
       let choices ← opened.choices.mapM fun (name, choice) => return (name.eraseMacroScopes.toString, toString (← ppExpr choice))
-      return (← withTables opened.binders conclusion (testedFields conclusion)) ++ [
+      let degenerate ← opened.choices.filterM (isDegenerate ·.2)
+      let tested ← withTables opened.binders conclusion (testedFields conclusion)
+      let cause ← if explains && (← hasParts conclusion) then tryCatchRuntimeEx (partJson conclusion) fun _ => pure .null else pure .null
+      return tested ++ [
+        ("cause", cause), ("degenerate", toJson (degenerate.map (·.1.eraseMacroScopes.toString))),
+        ("general", opened.choices.isEmpty && !opened.hasChosenInstance),
         ("stated", ← statedJson claim opened conclusion), ("choices", toJson choices),
         ("numbers", toJson (numbers.toList.eraseDups.take maxLiterals)), ("words", toJson (words.toList.eraseDups.take maxLiterals)),
         ("own", toJson (← (opened.binders.extract 0 (opened.shown.getD opened.binders.size)).filterM (isProof ·)).size),
-        ("partial", reached.any fun name => env.find? name matches some (.opaqueInfo _)),
+        ("partial", reached.any (mayLoop env)),
         ("reaches", toJson (reached.map userName))]
     result.toOption.getDM (throwError (if let .error reason := result then reason else m!""))
 

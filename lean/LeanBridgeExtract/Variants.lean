@@ -46,7 +46,7 @@ def targetJson (name : Name) : TermElabM Json := do
   let definitions := (← ownDeclarations).filter (· matches .defnInfo _ | .opaqueInfo _)
   let info ← getConstInfo name
   let some code := codeOf? env name | return obj [("problem", "it is not a definition whose body can be seen here")]
-  if (IR.findEnvDecl env name).isNone || (← isTypeFormerType info.type) || isUnknown env name then
+  if (IR.findEnvDecl env name).isNone && !hasUnprovedCode env name || (← isTypeFormerType info.type) || isUnknown env name then
     return obj [("problem", "it is not a function that can be run")]
   let isOfType (other : ConstantInfo) : MetaM Bool :=
     pure (other.name != name && other.levelParams.length == info.levelParams.length && (IR.findEnvDecl env other.name).isSome)
@@ -65,13 +65,6 @@ def targetJson (name : Name) : TermElabM Json := do
       let body := (codeOf? env part).get!
       return obj ((← described part) ++ [("body", Json.str (← bodyText body)), ("sites", .arr (← sitesJson part body))])))]
 
-def jobName (kind : Name) (number : Nat) : Name := `LeanBridgeJob ++ kind.appendIndexAfter number
-
-/-- `body` as the code of `name`, a function like `model`, to which its recursive calls go too. -/
-def standIn (name : Name) (model : ConstantInfo) (body : Expr) : DefinitionVal :=
-  let value := body.replace fun e => if e.isConstOf model.name then some (.const name e.constLevels!) else none
-  { name, levelParams := model.levelParams, type := model.type, value, hints := .opaque, safety := .unsafe }
-
 /-- Runs the variant in force if it is one of `variants`, and otherwise `usual`. -/
 def dispatch (target : ConstantInfo) (usual : Name) (variants : Array (Nat × Name)) : MetaM Expr :=
   forallTelescope target.type fun xs result => do
@@ -81,12 +74,6 @@ def dispatch (target : ConstantInfo) (usual : Name) (variants : Array (Nat × Na
       let choice ← variants.foldrM (init := call usual) fun (number, name) rest => do
         return mkApp4 (.const ``cond [← getLevel result]) result (mkApp2 (.const ``Nat.beq []) variant (mkNatLit number)) (call name) rest
       mkLambdaFVars xs (← mkLetFVars #[variant] choice)
-
-/-- The constants among `reached` that lead to one of the `targets`, these included. -/
-partial def callersOf (env : Environment) (reached targets : NameSet) (throughTypes := false) : NameSet :=
-  let parts (name : Name) := if throughTypes then meaningOf env name else (codeOf? env name).toList
-  let more := reached.toList.filter fun name => !targets.contains name && (parts name).any (·.getUsedConstants.any targets.contains)
-  if more.isEmpty then targets else callersOf env reached (more.foldl (·.insert ·) targets) throughTypes
 
 /-- The precondition `pre` at some arguments: at all of them, or at each that it fits if it takes one. -/
 def preconditionAt (pre : Name) (arguments : Array Expr) : MetaM (Array Expr) := do
@@ -104,44 +91,12 @@ def dataAmong (xs : Array Expr) : MetaM (Array Expr) := xs.filterM fun x => do n
 def sameAsOriginal (target : ConstantInfo) (number : Nat) (pre : Option Name) : MetaM Expr := do
   let name := jobName `original number
   let value := Expr.const target.name (target.levelParams.map .param)
+  runAsDefined #[value]
   addAndCompile (.opaqueDecl { name, levelParams := target.levelParams, type := target.type, value, isUnsafe := false })
   let constant := atSmallestUniverse target
   forallTelescope (← inferType constant) fun xs _ => do
     let same ← mkEq (mkAppN constant xs) (mkAppN (.const name constant.constLevels!) xs)
     mkForallFVars xs (← mkArrowN (← pre.elim (pure #[]) (preconditionAt · (← dataAmong xs))) same)
-
-/--
-Gives each of the `switches` new code, and compiles again all that leads there from the statements. A
-switch is made from the function and the name of a copy of its old code.
--/
-def redirect (statements : Array Expr) (definitions : Array DefinitionVal) (switches : NameMap (ConstantInfo → Name → MetaM Expr)) :
-    MetaM Unit := do
-  let env ← getEnv
-  let reached := statements.foldl (fun found statement => reachedFrom env statement found) {}
-  if let some hidden := reached.toList.find? fun name => env.find? name matches some (.axiomInfo _) && (IR.findEnvDecl env name).isSome then
-    if switches.any fun target _ => (env.getModuleIdxFor? target).isSome then
-      throwError "the body of `{userName hidden}` is not exposed, so it is not known whether it calls the target. Use `import all`."
-  let mut (definitions, replacements) := (definitions, #[])
-  for name in callersOf env reached (switches.foldl (fun all name _ => all.insert name) {}) do
-    let (info, copy) := (← getConstInfo name, jobName `copy definitions.size)
-    if (← isTypeFormerType info.type <||> isProp info.type) then continue
-    let mut made := (codeOf? env name).toArray.map (standIn copy info)
-    if let some switch := switches.find? name then
-      let value ← switch info copy
-      made := (made.filter fun _ => value.getUsedConstants.contains copy).push
-        { standIn (jobName `switch definitions.size) info value with value }
-    let some last := made.back? | continue
-    (definitions, replacements) := (definitions ++ made, replacements.push (name, last.name))
-  if definitions.isEmpty then return
-  let names := definitions.map (·.name)
-  -- A proof inside a copy may be about the original. It is erased, so nothing rests on it.
-  withOptions (debug.skipKernelTC.set · true) <| addDecl (.mutualDefnDecl (definitions.toList.map ({ · with all := names.toList })))
-  for (fromDeclName, toDeclName) in replacements do
-    Compiler.CSimp.ext.add { fromDeclName, toDeclName, thmName := toDeclName }
-  -- A constant would keep the value that it had under the first answers of an oracle.
-  for definition in definitions do
-    unless (← whnfD definition.type).isForall do setInlineAttribute definition.name
-  withOptions (·.setBool `compiler.extract_closed false) <| compileDecls names (logErrors := false)
 
 /-- Numbers the variants from 1, and makes all code that is compiled from now on obey the one in force. -/
 def installVariants (variations : Array Variation) (statements : Array Expr) : TermElabM (Array Json) := do
@@ -164,6 +119,7 @@ def installVariants (variations : Array Variation) (statements : Array Expr) : T
       definitions := definitions.push (standIn (jobName `mutant described.size) target body)
       own := own.push (described.size, jobName `mutant described.size)
     variants := variants.insert target.name own
+  runAsDefined ((variations.flatMap (·.written)).map fun written => .const (nameOfJson written) [])
   redirect statements definitions (variants.foldl (init := {}) fun all name own => all.insert name (dispatch · · own))
   return described
 

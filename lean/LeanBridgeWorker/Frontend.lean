@@ -1,5 +1,5 @@
 module
-public import Lean.Elab.Command
+public import LeanBridgeWorker.Flaws
 public import Lean.Elab.Import
 
 /-! Elaborating commands one after another, without the snapshots that an editor needs. -/
@@ -35,17 +35,22 @@ def withRefSetTo (ref : IO.Ref α) (value : α) (action : IO β) : IO β := do
   let saved ← ref.swap value
   try action finally ref.set saved
 
-/-- Elaborates the commands of `input` from `parser` on, and returns the last state and all messages. -/
+private def firstErrorLine? (messages : List Message) : Option Nat := (messages.find? (·.severity matches .error)).map (·.pos.line)
+
+/--
+Elaborates the commands of `input` from `parser` on, and returns the last state and all messages. In
+the user's own file, the state also keeps its `example`s and what its errors have spoiled.
+-/
 def runCommands (elaborate : Syntax → Array Syntax → Command.CommandElabM Unit) (input : Parser.InputContext)
-    (parser : Parser.ModuleParserState) (start : Command.State) (lint : Bool) : IO (Command.State × MessageLog) := do
+    (parser : Parser.ModuleParserState) (start : Command.State) (lint : Bool) (isUsers := false) : IO (Command.State × MessageLog) := do
   let state ← IO.mkRef { start with infoState.enabled := lint }
   let mut parser := parser
   let mut log := MessageLog.empty
-  let mut commands := #[]
+  let mut (commands, steps) := (#[], #[])
   repeat
     let { env, scopes, .. } ← state.get
     let { opts, currNamespace, openDecls, .. } := scopes.head!
-    let context := commandContext input parser.pos
+    let (start, context) := (parser.pos, commandContext input parser.pos)
     let (command, next, parseLog) :=
       Parser.parseCommand input { env, options := opts, currNamespace, openDecls } parser {}
     parser := next
@@ -53,20 +58,26 @@ def runCommands (elaborate : Syntax → Array Syntax → Command.CommandElabM Un
       withLogging (elaborate command commands) context state
     let (messages, tasks) ← state.modifyGet fun s =>
       ((s.messages, s.snapshotTasks), { s with messages := {}, snapshotTasks := #[], traceState := {} })
-    log := log ++ parseLog ++ messages
     -- A file may switch `Elab.async` on, and then its proofs report from tasks.
-    for task in tasks do
-      log := task.get.getAll.foldl (· ++ ·.diagnostics.msgLog) log
+    let messages := tasks.foldl (fun log task => task.get.getAll.foldl (· ++ ·.diagnostics.msgLog) log) messages
+    log := log ++ parseLog ++ messages
+    if isUsers then
+      let (_, kept) ← IO.FS.withIsolatedStreams <| EIO.toBaseIO <| keepExample command context state
+      let syntaxError? := firstErrorLine? <| parseLog.toList.filter (input.fileMap.ofPosition ·.pos > command.getPos?.getD start)
+      steps := steps.push {
+        command, start, syntaxError?, space := currNamespace, isExample := kept matches .ok true
+        error? := syntaxError? <|> firstErrorLine? messages.toList }
     if lint then commands := commands.push command
     if Parser.isTerminalCommand command then break
-  return (← state.get, log)
+  let state ← state.get
+  return ({ state with env := ← withFlaws state.env input.fileMap steps }, log)
 
 /-- Linters, and the info trees that they read, cost time and are left out unless `lint` is set. -/
 def elaborateCommands (input : Parser.InputContext) (parser : Parser.ModuleParserState)
-    (start : Command.State) (lint : Bool) : IO (Command.State × MessageLog) := do
+    (start : Command.State) (lint : Bool) (isUsers := false) : IO (Command.State × MessageLog) := do
   withRefSetTo Command.lintersRef (← if lint then Command.lintersRef.get else pure #[]) do
   withRefSetTo Command.moduleLintersRef (← if lint then Command.moduleLintersRef.get else pure #[]) do
-  runCommands (Command.elabCommandTopLevel · ·) input parser start lint
+  runCommands (Command.elabCommandTopLevel · ·) input parser start lint isUsers
 
 /-- Runs `action` with Lean's code generator switched off. The kernel still checks everything. -/
 def withoutCodeGeneration (action : IO α) : IO α :=

@@ -74,7 +74,7 @@ private def withHeader (request : ModuleRequest)
     return (none, log.add { fileName := request.path, pos, data := toString error })
   | .ok (state, extra) =>
     let (result, messages) ← body extra input parser state
-    return (if messages.hasErrors then none else some result, log ++ messages)
+    return (some result, log ++ messages)
 
 /-- Elaborates the user's file, with a runtime added to its imports. Those of an `earlier` file must be the same. -/
 def load (request : ModuleRequest) (runtimeLibrary : System.FilePath) (earlier : Option File) :
@@ -84,7 +84,7 @@ def load (request : ModuleRequest) (runtimeLibrary : System.FilePath) (earlier :
     let env := (← scopedEnvExtensionsRef.get).foldl (fun env ext => ext.pushScope env) start.env
     -- `#guard_msgs` may be waiting for a linter's warning.
     let lint := request.text.contains "#guard_msgs"
-    let (state, log) ← elaborateCommands input parser { start with env } lint
+    let (state, log) ← elaborateCommands input parser { start with env } lint (isUsers := true)
     return ({ input, imports, imported, provider?, hasOurRuntime, header? := header, options := start.scopes.head!.opts, state }, log)
 where
   importer (imports : Array Import) (isModule : Bool) := do

@@ -91,7 +91,8 @@ def answerElaborate (request : Json) : ServerM Json := do
     env := (max base.scopes.length file.state.scopes.length).repeat extension.popScope env
   let mode : String ← field request "mode"
   let base := (← get).jobs?.filter (fun _ => mode == "extend") |>.getD { base with env }
-  let start := { Command.mkState base.env {} file.options with
+  -- A job may repeat a proof that the user left open. One that would run a `sorry` is refused by `withEntry`.
+  let start := { Command.mkState base.env {} (file.options.setBool `warn.sorry (mode == "aside")) with
     nextMacroScope := base.nextMacroScope, ngen := base.ngen, auxDeclNGen := base.auxDeclNGen }
   let input := Parser.mkInputContext (← field request "text") "<generated>"
   let action := elaborateCommands input {} start (lint := false)

@@ -41,11 +41,11 @@ class Client(ABC):
     @abstractmethod
     def _built(self) -> Artifacts: ...
 
-    def extract(self, request: dict[str, Any]) -> dict[str, Any]:
+    def extract(self, request: dict[str, Any], seconds: float | None = None) -> dict[str, Any]:
         """Ask `LeanBridge.Extract.respond`, in the state at the end of the file."""
         self._history.clear()
         message = {"op": "extract", "request": request}
-        result: dict[str, Any] = self._call(message)["result"]
+        result: dict[str, Any] = self._call(message, seconds)["result"]
         self._history.append(message)
         return result
 
@@ -104,8 +104,9 @@ class Client(ABC):
     def _deadline(self, activity: str) -> Deadline:
         return Deadline(self._time_limit, activity)
 
-    def _call(self, request: Message) -> Message:
-        return self._ready().call(request, self._deadline(f"Lean's work on {self.source.path}"))
+    def _call(self, request: Message, seconds: float | None = None) -> Message:
+        channel, limit = self._ready(), min(filter(None, (seconds, self._time_limit)), default=None)
+        return channel.call(request, Deadline(limit, f"Lean's work on {self.source.path}"))
 
     def _compilation(
         self, entry: str, links_runtime: bool = False, work: float = inf

@@ -49,7 +49,8 @@ class Loaded:
     """What a derived module imports to get the runtime."""
     runtime_copy: Path | None
     """Where the project's copy of the runtime is or has to be written, if it needs one."""
-    warnings: tuple[Diagnostic, ...]
+    errors: tuple[Diagnostic, ...]
+    """They cost only the declarations that they spoil."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,8 @@ class Loading:
     def finish(self, deadline: Deadline) -> tuple[LoadedFile, LeanProcess]:
         reply = self._reply(deadline)
         diagnostics = diagnostics_in(reply, self._source.path)
-        if errors := [item for item in diagnostics if item.severity == "error"]:
+        errors = [item for item in diagnostics if item.severity == "error"]
+        if "module" not in reply:
             raise LeanError(errors)
         runtime = self._place_runtime(reply, deadline)
         files = sorted(map(str, self._files_read(reply["dependencies"])))
@@ -116,7 +118,7 @@ class Loading:
             is_module=reply["isModule"],
             runtime_module=self._spell(runtime.module, deadline),
             runtime_copy=runtime.copy,
-            warnings=tuple(diagnostics),
+            errors=tuple(errors),
         )
         file = LoadedFile(
             summary=summary,

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from leanbridge.bridge.flaws import note_recalled_errors
 from leanbridge.bridge.source import Source
 from leanbridge.toolchain import cache
 from leanbridge.toolchain.cache import digest
@@ -23,9 +24,14 @@ def own_code() -> str:
 
 
 def key(source: Source, *request: object) -> str | None:
-    """None while it is not known what the file depends on."""
-    fingerprint = source.fingerprint()
-    return fingerprint and digest(fingerprint, own_code(), str(source.path), repr(request))
+    """None while it is not known what the file depends on.
+
+    With a key Lean may never be started, so this is where its earlier errors are told again.
+    """
+    if (fingerprint := source.fingerprint()) is None:
+        return None
+    note_recalled_errors(source, fingerprint)
+    return digest(fingerprint, own_code(), str(source.path), repr(request))
 
 
 def recall(key: str | None) -> Any:

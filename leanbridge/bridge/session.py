@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from leanbridge.bridge.client import Client
+from leanbridge.bridge.flaws import note_errors
 from leanbridge.bridge.loading import Loaded
 from leanbridge.bridge.source import Source
 from leanbridge.bridge.worker import Worker
-from leanbridge.errors import InputError
+from leanbridge.errors import Diagnostic, InputError, LeanError
 
 Progress = Callable[[str, int, int | None], None]
 """Told what is being done, how much of it is done, and how much there is if that is known."""
@@ -45,10 +46,27 @@ class Session:
         return self._worker
 
     def load(self) -> Loaded:
-        return self.worker.load()
+        loaded = self.worker.load()
+        if loaded.errors:
+            note_errors(self.source, loaded.errors)
+        return loaded
+
+    def raise_errors(self) -> None:
+        """For a command that has found nothing to work on: the file's errors may be why."""
+        if errors := self.load().errors:
+            raise LeanError(errors)
+
+    def _spoiled(self, theorem: dict[str, Any]) -> Diagnostic:
+        line, column = (theorem["position"][key] for key in ("line", "column"))
+        message = f"`{theorem['name']}` has to be mended first: {theorem['reason']}."
+        return Diagnostic(self.source.path, line, column, "error", message)
 
     def extract(
-        self, specs: Sequence[dict[str, Any]], outline: Sequence[str] = (), **more: Any
+        self,
+        specs: Sequence[dict[str, Any]],
+        outline: Sequence[str] = (),
+        seconds: float | None = None,
+        **more: Any,
     ) -> dict[str, Any]:
         """Lean's description of the specs. One that Lean rejects is the user's error."""
         for text in (text for spec in specs for text in (spec["text"], *(spec["arguments"] or ()))):
@@ -63,8 +81,11 @@ class Session:
         reply = self.worker.extract(
             {"specs": list(specs), "outline": list(outline)}
             | {"beside": self.beside, "assumed": self.assumed}
-            | more
+            | more,
+            seconds,
         )
+        if reply["spoiled"]:
+            raise LeanError(self._spoiled(each) for each in reply["spoiled"])
         for spec, goal in zip(specs, reply["goals"], strict=True):
             if "error" in goal:
                 shown = " ".join(

@@ -8,7 +8,7 @@ from typing import Self
 
 from leanbridge.bridge.inputs import Inputs
 from leanbridge.bridge.project import find_project_root
-from leanbridge.errors import InputError
+from leanbridge.errors import Diagnostic, InputError
 from leanbridge.toolchain.discovery import find_toolchain
 
 MOST_LEAN_MEBIBYTES, MOST_OTHER_MEBIBYTES = 16, 1
@@ -25,6 +25,8 @@ class Source:
     """Set by a worker at each load; empty if what it loaded has no fingerprint."""
     draft: str | None = None
     """A text that is read in the place of the file's."""
+    noted_errors: tuple[Diagnostic, ...] = field(default=(), compare=False)
+    """Those of which the user has been told."""
 
     @classmethod
     def locate(cls, path: Path) -> Self:

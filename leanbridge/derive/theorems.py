@@ -1,6 +1,6 @@
 """A theorem as relations to plan: its hypotheses, in independent parts, and its conclusion."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import networkx as nx
@@ -14,6 +14,7 @@ from leanbridge.ir.model import (
     Atom,
     Declaration,
     Extract,
+    Piece,
     Premise,
     Relation,
     Rule,
@@ -35,6 +36,22 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Probe:
+    """A piece of a conclusion, with the relations that say what it comes to."""
+
+    piece: Piece
+    atom: Atom
+    witnesses: tuple[Part, ...]
+    """Give the variables that the quantifiers around it bind."""
+    parts: tuple[Probe, ...]
+
+    def walk(self) -> Iterator[Probe]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+@dataclass(frozen=True)
 class Theorem:
     declaration: Declaration
     statement: Statement
@@ -45,6 +62,7 @@ class Theorem:
     conclusion: int
     prefixes: tuple[tuple[Part, ...], ...]
     """The parts under no hypothesis, the first alone, the first two, and so on."""
+    probe: Probe | None
 
     @property
     def variables(self) -> tuple[Var, ...]:
@@ -72,7 +90,20 @@ class Theorems:
             self._conjunction(statement, variables, range(count)),
             self.claim(variables, statement.conclusion),
             tuple(prefixes),
+            self._probe(statement.cause, ()) if statement.cause else None,
         )
+
+    def _probe(self, piece: Piece, witnesses: tuple[Part, ...]) -> Probe:
+        inside = witnesses
+        if piece.witness:
+            given = [v for v in piece.witness.variables if v not in piece.bound]
+            variables = (*given, *piece.bound)
+            relation = self.claim(variables, piece.witness.premise)
+            mode = Mode(relation, frozenset(range(len(given), len(variables))))
+            inside += (Part(piece.bound, mode, Atom(relation, variables)),)
+        own = piece.claim
+        atom = Atom(self.claim(own.variables, own.premise), own.variables)
+        return Probe(piece, atom, witnesses, tuple(self._probe(p, inside) for p in piece.parts))
 
     def claim(self, variables: Sequence[Var], premise: Premise) -> int:
         """The relation that holds of the variables when the premise does."""

@@ -52,12 +52,12 @@ def append(session: Session, read: str, paragraphs: Sequence[str], names: Sequen
     added = "\n" * (not read.endswith("\n")) + "".join(f"\n{each}\n" for each in paragraphs)
     added = added.replace("\n", newline)
     refused = f"{source.path}: error: nothing was written, since"
+    known = len(session.load().errors)
     session.close()
-    try:
-        with closing(Session(source.holding(read + added), session.time_limit, None)) as after:
-            found = after.extract([], mentions=True)["mentions"]["theorems"]
-    except LeanError as error:
-        raise InputError(f"{refused} Lean would reject the file:\n{error}") from None
+    with closing(Session(source.holding(read + added), session.time_limit, None)) as after:
+        if len(errors := after.load().errors) > known:
+            raise InputError(f"{refused} Lean would reject the file:\n{LeanError(errors)}")
+        found = after.extract([], mentions=True)["mentions"]["theorems"]
     if not {each["name"] for each in found}.issuperset(names):
         raise InputError(f"{refused} Lean stops reading before the end of the file.")
     with writing(source.path):

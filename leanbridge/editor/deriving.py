@@ -23,7 +23,7 @@ _SUMMARY, _PROBLEMS, _WHOLE_PLAN = 1, 2, 3
 def derive(task: Task) -> Outcome:
     session, fields = task.session, task.fields
     request = Request(False, tuple(fields.get("specs", ())), task.plan_options)
-    reply = session.extract(open_specs(request), types=fields.get("types"))
+    reply = session.extract(open_specs(request), types=fields.get("types"), isForExport=True)
 
     def attempt(emitter: Emitter) -> tuple[Outcome, Listing, list[Diagnostic]]:
         units, made, targets = select(session, emitter, request)

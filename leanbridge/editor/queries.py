@@ -22,7 +22,7 @@ lazy from leanbridge.tightness.lean import file as lean
 lazy from leanbridge.tightness.lean.scoring import Depth
 
 SAMPLES, TESTS = 10, 1000
-_SEVERITIES = {"passed": "info", "vacuous": "warning"}
+_SEVERITIES = {"passed": "info", "vacuous": "warning", "unknown": "warning"}
 
 
 def _seed(task: Task) -> int:

@@ -1,11 +1,12 @@
 """A theorem as a `LeanBridge.Testing.Property`, and the entry points that serve such properties."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from leanbridge.derive.backends import Backend
 from leanbridge.derive.datatypes import ARBITRARY, ENUM, OF_VALUE, TO_VALUE
 from leanbridge.derive.plan import Mode, Underivable
-from leanbridge.derive.theorems import Part, Theorem, mending_mode
+from leanbridge.derive.theorems import Part, Probe, Theorem, mending_mode
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.signatures import is_dependent, over_tuple, projections, tuple_of, tuple_type
 from leanbridge.emit.units import Unit
@@ -102,16 +103,20 @@ def _view(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
     return cat("[", join(", ", views), "]")
 
 
-def observations(emitter: Emitter, theorem: Theorem) -> list[Observation]:
-    return [o for o in theorem.statement.observed if emitter.types.supports(TO_VALUE, o.type)]
+def printable(emitter: Emitter, observed: Sequence[Observation]) -> list[Observation]:
+    return [o for o in observed if emitter.types.supports(TO_VALUE, o.type)]
 
 
-def _observe(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
-    shown = observations(emitter, theorem)
+def _values(emitter: Emitter, unit: Unit, shown: Sequence[Observation]) -> Code:
     for observation in shown:
         emitter.instance(unit, TO_VALUE, observation.type)
     values = (cat("LeanBridge.toValue (", o.code, " : ", o.type.code, ")") for o in shown)
-    return _of_input(theorem, cat("[", join(", ", values), "]"))
+    return cat("[", join(", ", values), "]")
+
+
+def _observe(emitter: Emitter, unit: Unit, theorem: Theorem) -> Code:
+    shown = printable(emitter, theorem.statement.observed)
+    return _of_input(theorem, _values(emitter, unit, shown))
 
 
 def outcome(emitter: Emitter, unit: Unit, premise: Premise, atom: Atom) -> Code:
@@ -126,6 +131,11 @@ def outcome(emitter: Emitter, unit: Unit, premise: Premise, atom: Atom) -> Code:
     return cat("fun _ => ", apply(".ofTest", test, complete))
 
 
+def _may_wait(part: Part) -> bool:
+    """Whether it is unconstrained, or needs the values of another part."""
+    return part.atom is None or len(part.atom.args) > len(part.variables)
+
+
 def property_of(
     emitter: Emitter, theorem: Theorem, name: str, *, observes: bool = True, met: int | None = None
 ) -> Unit:
@@ -135,7 +145,8 @@ def property_of(
     Otherwise it concludes nothing.
     """
     unit = _declared(emitter, theorem, name, "Property")
-    parts = theorem.parts if met is None else theorem.prefixes[met]
+    # A listing can only show that a part has no value if nothing endless comes before it.
+    parts = theorem.parts if met is None else sorted(theorem.prefixes[met], key=_may_wait)
     conclude = Code("fun _ => .holds")
     if met in (None, theorem.statement.own_hypotheses):
         atom = Atom(theorem.conclusion, theorem.variables)
@@ -224,3 +235,44 @@ def judging(name: str, property: Unit, judge: Unit) -> Unit:
         [property, judge],
         f"_ _ => {_TESTING}.firstFailing ({property.name} ()) ({judge.name} ())",
     )
+
+
+def probed(emitter: Emitter, probe: Probe) -> tuple[list[Observation], list[Observation]]:
+    """The variables around a piece of a conclusion, and its terms, if they can be printed."""
+    bound = [Observation(v.code, v.code, v.type) for w in probe.witnesses for v in w.variables]
+    return printable(emitter, bound), printable(emitter, probe.piece.observed)
+
+
+def probing(
+    emitter: Emitter, name: str, theorem: Theorem, probes: Sequence[Probe], values: Sequence[Code]
+) -> Unit:
+    """The job that tells what each piece of the conclusion comes to at these values."""
+    unit = _entry(name, [], "")
+
+    def search(user: Unit, probe: Probe) -> Code:
+        conclude = outcome(emitter, user, probe.piece.claim.premise, probe.atom)
+        shown = _values(emitter, user, [o for some in probed(emitter, probe) for o in some])
+        code = cat(".pure (", conclude, ", fun _ => ", shown, ")")
+        for part in reversed(probe.witnesses):
+            assert part.mode and part.atom
+            code = _receiving(part.variables, emitter.as_search(user, part.mode, part.atom), code)
+        return code
+
+    cases = [
+        cat(
+            f"if number == {number} then {_TESTING}.tell (\n",
+            _or_else(emitter, unit, partial(search, probe=probe), ".fail").indented(),
+            ") request else",
+        )
+        for number, probe in enumerate(probes)
+    ]
+    binders = [
+        cat("(", v.code, " : ", v.type.code, ") ") for v in theorem.statement.stated.variables
+    ]
+    body = cat(
+        "(fun (_ : Unit) ", *binders, "=>\n", join("\n", [*cases, "pure ()"]).indented(), ")"
+    )
+    unit.body = cat(
+        f"{_TESTING}.main fun number _ request =>\n", apply(body, Code("()"), *values).indented()
+    )
+    return unit

@@ -1,7 +1,7 @@
 """A counterexample as a Lean proof that the theorem is false."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from leanbridge.derive.plan import Underivable
 from leanbridge.derive.theorems import Theorem
@@ -26,6 +26,23 @@ class Tactic:
         return any(unit.command is None for unit in self.units.values())
 
 
+def stated_values(theorem: Theorem, texts: Sequence[str]) -> dict[str, Code]:
+    """Printed values as terms for the variables of the theorem as it is stated."""
+    stated, values = theorem.statement.stated, dict[str, Code]()
+    for variable, arity, text in zip(
+        stated.variables, theorem.statement.arities, texts, strict=True
+    ):
+        if variable.name in stated.predicates:
+            arguments = "".join(f" a{i}" for i in range(arity))
+            text = (
+                f"fun{arguments} => decide (({text}){arguments})"
+                if arity
+                else str(text == "True").lower()
+            )
+        values[variable.name] = cat(f"({text} : ", variable.type.code.substitute(values), ")")
+    return values
+
+
 class Refutation:
     """The theorem at the counterexample's values: a fact to prove for each hypothesis, and one
     against the conclusion.
@@ -34,19 +51,7 @@ class Refutation:
     def __init__(self, theorem: Theorem, values: Sequence[str]) -> None:
         self._theorem = theorem
         stated = theorem.statement.stated
-        self._values: dict[str, Code] = {}
-        for variable, arity, text in zip(
-            stated.variables, theorem.statement.arities, values, strict=True
-        ):
-            if variable.name in stated.predicates:
-                arguments = "".join(f" a{i}" for i in range(arity))
-                text = (
-                    f"fun{arguments} => decide (({text}){arguments})"
-                    if arity
-                    else str(text == "True").lower()
-                )
-            type = variable.type.code.substitute(self._values)
-            self._values[variable.name] = cat(f"({text} : ", type, ")")
+        self._values = stated_values(theorem, values)
         self._facts = {
             name: h.code.substitute(self._values) for name, h in stated.hypotheses.items()
         }
@@ -65,9 +70,13 @@ class Refutation:
         """For each fact, ways to prove it; those that need no import come first."""
         statement = self._theorem.statement
         pairs = zip(statement.stated.hypotheses.values(), statement.rule.premises, strict=True)
-        return [
+        menus = [
             *(_tactics(emitter, obligation, premise, holds=True) for obligation, premise in pairs),
             _tactics(emitter, statement.stated.conclusion, statement.conclusion, holds=False),
+        ]
+        return [
+            map(_reverting, menu) if fact.uses else menu
+            for menu, fact in zip(menus, self._facts.values(), strict=True)
         ]
 
     def text(self, tactics: Sequence[Tactic]) -> tuple[str, range]:
@@ -96,6 +105,11 @@ class Refutation:
         first = preamble.count("\n") + 2
         names = name_variables(code, {name: hint_of(name) for name in self._facts})
         return preamble + code.render(names) + "\n", range(first, first + len(tactics))
+
+
+def _reverting(tactic: Tactic) -> Tactic:
+    """`decide` takes no fact that mentions the proof of an earlier one, unless told to."""
+    return replace(tactic, text=tactic.text.replace(DECIDE, f"{DECIDE} +revert"))
 
 
 def _with_instances(emitter: Emitter, premise: Premise) -> Tactic | None:

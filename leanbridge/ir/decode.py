@@ -6,6 +6,7 @@ from leanbridge.ir.code import Code
 from leanbridge.ir.model import (
     Argument,
     Atom,
+    Claim,
     DataType,
     Declaration,
     Extract,
@@ -16,6 +17,7 @@ from leanbridge.ir.model import (
     Needs,
     Obligation,
     Observation,
+    Piece,
     Position,
     Premise,
     PrivateName,
@@ -125,7 +127,7 @@ class Decoder:
         return Rule(
             name,
             position,
-            tuple(self.argument(variable).variable for variable in json["variables"]),
+            self.variables(json["variables"]),
             tuple(map(self.premise, json["premises"])),
             self.terms(json["conclusion"]),
             json["proof"] and self.code(json["proof"]),
@@ -180,6 +182,29 @@ class Decoder:
             self.obligation(json["conclusion"]),
         )
 
+    def observations(self, json: list[Json]) -> tuple[Observation, ...]:
+        return tuple(
+            Observation(self.code(o["label"]), self.code(o["code"]), self.type(o["type"]))
+            for o in json
+        )
+
+    def variables(self, json: list[Json]) -> tuple[Var, ...]:
+        return tuple(self.argument(variable).variable for variable in json)
+
+    def claim(self, json: Json) -> Claim:
+        return Claim(self.variables(json["variables"]), self.premise(json["premise"]))
+
+    def piece(self, json: Json) -> Piece:
+        return Piece(
+            json["kind"],
+            self.code(json["label"]),
+            self.claim(json["claim"]),
+            self.observations(json["observed"]),
+            tuple(map(self.piece, json["parts"])),
+            self.variables(json.get("bound", [])),
+            self.claim(json["witness"]) if "witness" in json else None,
+        )
+
     def statement(self, json: Json) -> Statement:
         return Statement(
             tuple(map(self.argument, json["variables"])),
@@ -187,10 +212,7 @@ class Decoder:
             tuple(map(Premise, json["proofs"], map(self.code, json["hypotheses"]), strict=False)),
             self.rule(json["rule"], refines=True),
             self.premise(json["conclusion"]),
-            tuple(
-                Observation(self.code(o["label"]), self.code(o["code"]), self.type(o["type"]))
-                for o in json["observed"]
-            ),
+            self.observations(json["observed"]),
             json["sides"],
             self.stated(json["stated"]),
             dict(json["choices"]),
@@ -198,6 +220,9 @@ class Decoder:
             frozenset(json["reaches"]),
             json["partial"],
             json["own"],
+            json["general"],
+            tuple(json["degenerate"]),
+            json["cause"] and self.piece(json["cause"]),
         )
 
     def declaration(self, json: Json) -> Declaration:

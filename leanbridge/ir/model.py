@@ -275,6 +275,28 @@ class Stated:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """A proposition about the variables that are in scope."""
+
+    variables: tuple[Var, ...]
+    premise: Premise
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A conclusion, or a part of one."""
+
+    kind: Literal["plain", "named", "and", "or", "iff", "not", "implies", "all", "some"]
+    label: Code
+    claim: Claim
+    observed: tuple[Observation, ...]
+    parts: tuple[Piece, ...]
+    bound: tuple[Var, ...] = ()
+    witness: Claim | None = None
+    """Holds of the `bound` variables where an `all` fails, or a `some` holds."""
+
+
+@dataclass(frozen=True)
 class Statement:
     """A theorem with its types chosen and its quantifiers in front."""
 
@@ -298,6 +320,12 @@ class Statement:
     """It reaches code that Lean has not proved to terminate."""
     own_hypotheses: int
     """How many of the hypotheses it states; the others were found inside its conclusion."""
+    is_general: bool
+    """No type or instance had to be chosen."""
+    degenerate: tuple[str, ...]
+    """The type variables whose choice has at most one value."""
+    cause: Piece | None
+    """The parts of the conclusion, if it has any and they were asked for."""
 
 
 @dataclass(frozen=True)

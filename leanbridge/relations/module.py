@@ -56,12 +56,16 @@ def make_module(
     session: Session, request: Request, new: Collection[str] = (), *, explain: bool
 ) -> Made:
     """`new` holds those of the request's specs that the module does not record yet."""
-    reply = session.extract(open_specs(request), ["relation"] if request.natural else [])
+    reply = session.extract(
+        open_specs(request), ["relation"] if request.natural else [], isForExport=True
+    )
     loaded = session.load()
 
     def attempt(emitter: Emitter) -> tuple[Made, Listing, list[Diagnostic]]:
         session.progress("Planning", 0, None)
         units, made, targets = select(session, emitter, request)
+        if not made.derived:
+            session.raise_errors()
         refuse_unknown_weights(emitter, request.options)
         private_names = emitter.extract.private_names
         imports, listing = module(

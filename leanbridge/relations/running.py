@@ -9,6 +9,7 @@ from leanbridge.bridge import cached_program, memo
 from leanbridge.bridge.session import Session, abridged
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError, JobCrashed, TimeLimitError
+from leanbridge.ir.literals import escaped
 from leanbridge.relations.results import Enumeration, Samples, Statistics, Verdict
 lazy from leanbridge.relations import programs
 
@@ -48,7 +49,7 @@ class Job:
             lines = self._program.run(texts, time_limit=limit)
         else:
             lines = self._session.worker.run(ENTRY, texts, time_limit=limit, cache_key=self._key)
-        return (line.split("\t") for line in lines)
+        return (escaped(line).split("\t") for line in lines)
 
 
 def sample(

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from click import style
 
-from leanbridge.testing.results import Incident, TheoremResult
+from leanbridge.testing.results import Incident, Observed, TheoremResult
 
 _LOOKS = {
     "passed": ("info", "green"),
@@ -59,15 +59,28 @@ def _incident(incident: Incident) -> str:
     return f"{what} {where}: {incident.message}"
 
 
+def _observations(result: TheoremResult) -> Iterator[str]:
+    for label, side in zip(("left: ", "right:"), result.sides, strict=False):
+        yield f"{label} {side.value}" + f"    ({side.term})" * (side.term != side.value)
+    yield from (f"{each.term} is {each.value}" for each in result.observed)
+
+
+def _causes(result: TheoremResult) -> Iterator[str]:
+    shown: set[Observed] = set()
+    for cause in result.causes:
+        truth = "true: " if cause.holds else "false:"
+        yield f"{truth} {cause.claim}" + f"    for {assignments(cause.at)}" * bool(cause.at)
+        yield from (f"  {o.term} is {o.value}" for o in cause.observed if o not in shown)
+        shown.update(cause.observed)
+
+
 def details(result: TheoremResult) -> Iterator[str]:
     if result.reason:
         yield result.reason
     yield from (
         f"{name} := {text}" for name, text in (result.types | (result.counterexample or {})).items()
     )
-    for label, side in zip(("left: ", "right:"), result.sides, strict=False):
-        yield f"{label} {side.value}" + f"    ({side.term})" * (side.term != side.value)
-    yield from (f"{each.term} is {each.value}" for each in result.observed)
+    yield from _causes(result) if result.causes else _observations(result)
     if result.verdict == "passed" and (spread := result.spread) and result.tests > 1:
         sizes = f"{spread.least} to {spread.most} constructors, median {spread.median}; " * (
             spread.most > 0

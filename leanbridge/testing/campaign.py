@@ -1,21 +1,29 @@
 """`test` on one file: from its theorems to their verdicts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from leanbridge.bridge import cached_program, memo
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
-from leanbridge.testing.results import Observed, Testing, TheoremResult, TheoremVerdict
+from leanbridge.errors import TimeLimitError
+from leanbridge.testing.results import Testing, TheoremResult
 from leanbridge.testing.runner import Conditions, Runner, Subject
-from leanbridge.testing.saved import Saved, Store
+from leanbridge.testing.saved import Store
 from leanbridge.testing.scheduling import LONG_RUN, run_trials
 from leanbridge.testing.trial import Trial
-from leanbridge.testing.values import Input
-lazy from leanbridge.testing.evidence import Minimiser, confirm
-lazy from leanbridge.testing.suite import Suite
-lazy from leanbridge.testing.vacuity import blame, weakened_trial
+from leanbridge.testing.verdicts import Verdicts
+lazy from leanbridge.testing.suite import Suite, chosen
+
+FINITE_SIZES = (3, 5, 8)
+"""For a type over which a hypothesis ranges. Each is tried if the one before gave no input."""
+LEAST_READING_SECONDS, READING_SECONDS_PER_LINE = 10.0, 0.05
+
+
+class _SlowReading(Exception):
+    """The statements were not read in time."""
 
 
 @dataclass(frozen=True)
@@ -35,14 +43,20 @@ class Campaign:
     up.
     """
 
-    def __init__(self, session: Session, names: Sequence[str], settings: Settings) -> None:
+    def __init__(
+        self,
+        session: Session,
+        names: Sequence[str],
+        settings: Settings,
+        elements: int = FINITE_SIZES[0],
+    ) -> None:
         self._session, self._names, self._settings = session, list(names), settings
+        self._elements = elements
         self._store = Store(session.source)
         key = self._key()
         program = cached_program(key) if key else None
-        facts = program and memo.recall(key)
-        self._runner = Runner(session, program if facts else None)
-        self._subjects: list[Subject] = facts or self._suite.subjects
+        self._known: list[Subject] | None = memo.recall(key) if program else None
+        self._runner = Runner(session, program if self._known else None)
 
     def _key(self) -> str | None:
         return memo.key(
@@ -50,6 +64,7 @@ class Campaign:
             "test",
             self._session.assumed,
             self._names,
+            self._elements,
             self._settings.missing_ok,
             # More tests may be worth a better program.
             self._settings.count > LONG_RUN or str(len(str(self._settings.count))),
@@ -58,150 +73,116 @@ class Campaign:
 
     @cached_property
     def _suite(self) -> Suite:
-        self._session.start()
-
-        reply = self._session.extract([], ["theorem"], theorems=self._names)
+        session = self._session
+        session.load()
+        lines = session.source.read().count("\n") * (len(self._names) != 1)
+        seconds = (
+            max(self._settings.seconds, LEAST_READING_SECONDS) + READING_SECONDS_PER_LINE * lines
+        )
+        try:
+            reply = session.extract(
+                [],
+                ["theorem"],
+                seconds,
+                theorems=self._names,
+                explains=True,
+                elements=self._elements,
+            )
+        except TimeLimitError:
+            raise _SlowReading from None
+        if not reply["outline"]:
+            session.raise_errors()
         Suite.require(reply, () if self._settings.missing_ok else self._names)
-        return Suite(self._session, reply, self._names, self._settings.options)
+        return Suite(session, reply, self._names, self._settings.options)
 
     def run(self, report: Callable[[TheoremResult], None]) -> Testing:
-        settings, results, trials = self._settings, {}, []
-
-        def settle(subject: Subject, result: TheoremResult) -> None:
-            results[subject.number] = result
+        results = []
+        for result in self._results():
+            results.append(result)
             report(result)
+        results.sort(key=lambda result: (result.line, result.column, result.name))
+        notes = tuple(dict.fromkeys(self._store.notes))
+        return Testing(self._settings.conditions.seed, tuple(results), notes)
 
-        for subject in self._subjects:
-            saved = (
-                self._store.load(subject) if settings.uses_saved and not subject.problem else None
+    def _results(self) -> Iterator[TheoremResult]:
+        if not self._known:
+            self._session.start()
+        try:
+            subjects = self._known or self._suite.subjects
+        except _SlowReading:
+            yield from self._one_by_one()
+            return
+        settings, trials, waiting = self._settings, [], []
+        store = self._store if settings.saves else None
+        verdicts = Verdicts(self._runner, lambda: self._suite, settings.options, store)
+        for subject in subjects:
+            trial = Trial(
+                self._runner, subject, settings.conditions, settings.count, settings.seconds
             )
             if subject.problem:
-                settle(subject, replace(self._blank(subject), reason=subject.problem))
-            elif saved and (found := self._replay(subject, saved)):
-                result = replace(self._blank(subject), tests=1, replayed=True)
-                settle(
-                    subject, self._falsified(result, subject, found, saved.conditions, saved.index)
-                )
+                yield replace(verdicts.blank(subject), verdict="untestable", reason=subject.problem)
+            elif (
+                settings.uses_saved
+                and (saved := self._store.load(subject))
+                and (result := verdicts.replayed(trial, saved))
+            ):
+                yield result
             else:
-                trials.append(
-                    Trial(
-                        self._runner, subject, settings.conditions, settings.count, settings.seconds
-                    )
-                )
+                trials.append(trial)
         for trial in run_trials(self._runner, trials, settings.jobs):
-            settle(trial.subject, self._verdict(trial))
+            result = verdicts.of(trial)
+            if trial.subject.number in verdicts.without_input:
+                waiting.append(result)
+            else:
+                yield result
         if self._runner.program and (key := self._key()):
-            memo.remember(key, self._subjects)
+            memo.remember(key, subjects)
             self._runner.program.remember(key)
-        notes = tuple(dict.fromkeys(self._store.notes))
-        return Testing(settings.conditions.seed, tuple(results[n] for n in sorted(results)), notes)
+        if waiting:
+            yield from self._reconsidered(waiting)
 
-    def _blank(self, subject: Subject) -> TheoremResult:
-        place = (self._session.source.path, subject.line, subject.column)
-        return TheoremResult(subject.name, *place, "untestable", types=dict(subject.types))
-
-    def _replay(self, subject: Subject, saved: Saved) -> Input | None:
-        suite = self._suite
-
-        if suite.judge(subject.number):
-            found = Minimiser(suite, self._runner, subject, self._settings.conditions).judge(
-                [saved.value]
-            )
-            return found[1] if found else None
-        trial = Trial(
-            self._runner, subject, saved.conditions, saved.index + 1, self._settings.seconds
+    def _apart(self, results: Sequence[TheoremResult], elements: int) -> Iterator[TheoremResult]:
+        """The same theorems in a campaign of their own, which ends this one's program."""
+        places = {(result.name, result.line) for result in results}
+        other = Campaign(
+            self._session, [name for name, _ in sorted(places)], self._settings, elements
         )
-        trial.index = saved.index
-        trial.advance(saved.index + 1)
-        return trial.failure
+        yield from (result for result in other._results() if (result.name, result.line) in places)
+        self._store.notes += other._store.notes
 
-    def _verdict(self, trial: Trial) -> TheoremResult:
-        subject = trial.subject
-        result = replace(
-            self._blank(subject),
-            tests=trial.passed + bool(trial.failure),
-            smallest=trial.smallest,
-            discarded=trial.index - trial.tests - trial.crashes,
-            undecided=trial.undecided,
-            spread=trial.spread(),
-            incidents=tuple(trial.incidents.values()),
-            seconds=round(trial.seconds, 3),
-        )
-        if trial.failure:
-            return self._falsified(result, subject, trial.failure, trial.conditions, trial.index)
-        if trial.is_broken or (trial.crashes and not trial.passed):
-            return replace(result, reason="its code does not give a result on every input.")
-        if trial.small_undecided or (trial.undecided and not trial.passed):
-            return replace(
-                result,
-                reason=f"its conclusion could not be decided for {trial.undecided:,} of "
-                f"{trial.tests:,} inputs.",
+    def _one_by_one(self) -> Iterator[TheoremResult]:
+        """A statement that takes too long to read costs only its own verdict."""
+        reply = self._session.extract([], ["theorem"], theorems=[""])
+        Suite.require(reply, () if self._settings.missing_ok else self._names)
+        wanted = chosen([each["name"] for each in reply["outline"]], self._names)
+        for each in (each for each in reply["outline"] if each["name"] in wanted):
+            place = (
+                self._session.source.path,
+                each["position"]["line"],
+                each["position"]["column"],
             )
-        if not trial.passed:
-            return self._without_inputs(result, trial)
-        return replace(
-            result,
-            verdict="passed",
-            exhaustive=trial.is_exhaustive and not trial.undecided,
-            reason=_shortfall(trial),
-        )
-
-    def _falsified(
-        self,
-        result: TheoremResult,
-        subject: Subject,
-        found: Input,
-        conditions: Conditions,
-        index: int,
-    ) -> TheoremResult:
-        suite = self._suite
-
-        self._session.progress("Shrinking", 0, None)
-        smallest = Minimiser(suite, self._runner, subject, conditions).minimise(found)
-        confirmation = confirm(self._session, suite, subject, smallest, self._settings.options)
-        if confirmation.is_contradicted:
-            values = ", ".join(
-                f"{name} := {text}" for name, text in subject.named(smallest).items()
+            reason = "its time ran out while its statement was being read; `--time` raises it."
+            result = TheoremResult(each["name"], *place, "unknown", reason=reason)
+            yield from (
+                [result]
+                if len(self._names) == 1 == len(wanted)
+                else self._apart([result], self._elements)
             )
-            return replace(
-                result,
-                reason=f"its compiled code fails on {values or 'its only input'}, but Lean's logic "
-                "says otherwise. "
-                "Some `implemented_by`, `extern` or `csimp` does not match its definition.",
-            )
-        if self._settings.saves:
-            self._store.save(subject, smallest, conditions, index)
-        observed = tuple(map(Observed, subject.observed, smallest.observed, strict=False))
-        return replace(
-            result,
-            verdict="falsified",
-            counterexample=subject.named(smallest),
-            sides=observed if subject.has_sides else (),
-            observed=() if subject.has_sides else observed,
-            confirmed_by=confirmation.by,
-            refutation=confirmation.refutation,
-        )
 
-    def _without_inputs(self, result: TheoremResult, trial: Trial) -> TheoremResult:
-        weakened = self._suite.weakened(trial.subject.number)
-
-        found = blame(trial, weakened)
-        own = weakened.own_hypotheses
-        if found.is_vacuous and found.position >= own and own in weakened.numbers:
-            # What nothing meets is inside the conclusion, so the theorem itself still has inputs.
-            whole = weakened_trial(trial, weakened, own, trial.count, self._settings.seconds)
-            whole.advance()
-            if whole.passed and not whole.failure:
-                return replace(
-                    self._verdict(whole), reason=f"inside its conclusion, {found.reason}"
-                )
-        verdict: TheoremVerdict = "vacuous" if found.is_vacuous else "untestable"
-        return replace(result, verdict=verdict, exhaustive=found.is_certain, reason=found.reason)
-
-
-def _shortfall(trial: Trial) -> str | None:
-    if trial.is_exhaustive or trial.tests >= trial.count:
-        return trial.subject.gap and f"some inputs could not be made: {trial.subject.gap}"
-    if trial.is_out_of_time:
-        return "its time ran out; `--time` raises it." if trial.count < 2**60 else None
-    return f"only {trial.tests:,} of {trial.index:,} attempts met its hypotheses."
+    def _reconsidered(self, results: Sequence[TheoremResult]) -> Iterator[TheoremResult]:
+        """Theorems without an input are vacuous if Lean proves so, or may need a larger type."""
+        names, proved = [result.name for result in results], []
+        with suppress(TimeLimitError):
+            seconds = LEAST_READING_SECONDS * len(names)
+            proved = self._session.extract([], [], seconds, doubted=names)["vacuous"]
+        larger, cramped = [size for size in FINITE_SIZES if size > self._elements], []
+        for result in results:
+            if result.name in proved:
+                reason = "no input exists: Lean proves that its hypotheses contradict each other."
+                yield replace(result, verdict="vacuous", reason=reason, types={}, exhaustive=True)
+            elif larger and f"Fin {self._elements}" in result.types.values():
+                cramped.append(result)
+            else:
+                yield result
+        if cramped:
+            yield from self._apart(cramped, larger[0])

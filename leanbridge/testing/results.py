@@ -37,6 +37,18 @@ class Observed:
 
 
 @dataclass(frozen=True)
+class Cause:
+    """A part of a conclusion that makes it fail."""
+
+    claim: str
+    holds: bool
+    """A true part is to blame under a `¬`, or on one side of an `↔`."""
+    at: dict[str, str]
+    """The values of the variables that the conclusion binds around it."""
+    observed: tuple[Observed, ...]
+
+
+@dataclass(frozen=True)
 class TheoremResult:
     name: str
     path: Path
@@ -54,6 +66,7 @@ class TheoremResult:
     """The two sides of a failed comparison."""
     observed: tuple[Observed, ...] = ()
     """The results of the calls in any other conclusion."""
+    causes: tuple[Cause, ...] = ()
     confirmed_by: Literal["kernel", "evaluation"] | None = None
     refutation: str | None = None
     """Lean commands that the kernel has accepted at the end of the file."""

@@ -13,7 +13,8 @@ from leanbridge.bridge import Program
 from leanbridge.bridge.program import note_interpreted
 from leanbridge.bridge.session import Session
 from leanbridge.bridge.watch import Watch
-from leanbridge.errors import JobCrashed, NativeUnavailable, ToolchainError
+from leanbridge.errors import JobCrashed, NativeUnavailable, TimeLimitError, ToolchainError
+from leanbridge.ir.literals import escaped
 from leanbridge.testing.values import Input, Value, listed, number, string
 
 ENTRY = "LeanBridgeJob.run"
@@ -42,6 +43,10 @@ class Subject(NamedTuple):
     """Why its conclusion may stay undecided."""
     gap: str | None = None
     """Why some inputs that meet its hypotheses may never be made."""
+    is_general: bool = True
+    """No type or instance had to be chosen."""
+    degenerate: Sequence[str] = ()
+    """The type variables whose choice has at most one value."""
 
     def named(self, input: Input) -> dict[str, str]:
         return dict(zip(self.variables, input.texts, strict=True))
@@ -95,7 +100,7 @@ class Runner:
                 self.session.progress("Compiling", 0, None)
                 try:
                     self.program = self.session.worker.compile(ENTRY, links_runtime=True, work=work)
-                except (NativeUnavailable, ToolchainError) as error:
+                except (NativeUnavailable, TimeLimitError, ToolchainError) as error:
                     note_interpreted(error)
                     self._can_compile = False
         return self.program is not None
@@ -113,7 +118,7 @@ class Runner:
 def _fields(lines: Generator[str], watch: Watch) -> Iterator[list[str]]:
     with closing(lines):
         for line in lines:
-            yield line.split("\t")
+            yield escaped(line).split("\t")
             watch.heard()
 
 

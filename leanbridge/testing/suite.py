@@ -8,16 +8,17 @@ from typing import Any
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
-from leanbridge.derive.theorems import Theorem, Theorems, obstacle, refuse_hopeless
+from leanbridge.derive.theorems import Probe, Theorem, Theorems, obstacle, refuse_hopeless
 from leanbridge.emit import properties
 from leanbridge.emit.building import Refusals, deep_recursion
 from leanbridge.emit.data import constructor_label
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.jobs import NAMESPACE
 from leanbridge.emit.module import commands
+from leanbridge.emit.refutation import stated_values
 from leanbridge.emit.units import Key, Unit
 from leanbridge.errors import UnknownTheorem
-from leanbridge.ir.code import Code, join
+from leanbridge.ir.code import join
 from leanbridge.ir.decode import decode
 from leanbridge.ir.model import Declaration
 from leanbridge.testing.runner import Subject
@@ -77,7 +78,9 @@ class Suite:
     def _start(self) -> None:
         with deep_recursion():
             extract = decode(self._reply)
-            self._declarations = [*_chosen(extract.outline, self._names), *extract.comparisons]
+            wanted = chosen([each.name for each in extract.outline], self._names)
+            own = [each for each in extract.outline if each.name in wanted]
+            self._declarations = [*own, *extract.comparisons]
             self._theorems: list[Theorem | Underivable] = []
             maker = Theorems(extract)
             for declaration in self._declarations:
@@ -145,9 +148,8 @@ class Suite:
 
     def _described(self, subject: Subject, theorem: Theorem) -> Subject:
         statement = theorem.statement
-        names = _names(theorem)
         shown = (
-            properties.observations(self.emitter, theorem)
+            properties.printable(self.emitter, statement.observed)
             if self._is_observed(subject.number)
             else []
         )
@@ -157,26 +159,17 @@ class Suite:
             else obstacle(self.emitter.planner, Mode(theorem.conclusion))
         )
         return subject._replace(
-            variables=list(names.values()),
+            variables=list(stated_names(theorem).values()),
             literals=list(statement.literals),
             types=statement.choices,
-            observed=[
-                o.label.render(
-                    dict(
-                        zip(
-                            (v.name for v in statement.stated.variables),
-                            names.values(),
-                            strict=True,
-                        )
-                    )
-                )
-                for o in shown
-            ],
+            observed=[o.label.render(stated_names(theorem)) for o in shown],
             has_sides=statement.has_sides and len(shown) == 2,
             may_loop=statement.may_loop,
             gap=_prefix(self.emitter, theorem, len(statement.hypotheses), "").obstacle,
             reaches=sorted(statement.reaches),
             obstacle=str(blocked) if blocked else None,
+            is_general=statement.is_general,
+            degenerate=statement.degenerate,
         )
 
     def judge(self, number: int) -> str | None:
@@ -213,6 +206,25 @@ class Suite:
 
         return self._add(step)
 
+    def probes(self, number: int, texts: Sequence[str]) -> tuple[str, Probe | None]:
+        """The job that tells what each piece of a conclusion comes to, in the order of `walk`."""
+
+        def step() -> tuple[list[Unit], tuple[str, Probe | None]]:
+            theorem = self.theorem(number)
+            if theorem.probe is None:
+                return [], ("", None)
+            values = list(stated_values(theorem, texts).values())
+            entry = properties.probing(
+                self.emitter, f"runProbes{number}", theorem, list(theorem.probe.walk()), values
+            )
+            try:
+                self.emitter.closure([entry])
+            except Underivable:
+                return [], ("", None)
+            return [entry], (f"{NAMESPACE}.{entry.name}", theorem.probe)
+
+        return self._add(step) if self.theorem(number).probe else ("", None)
+
     def families(self) -> Families:
         return [
             [(constructor_label(layout), len(layout.fields)) for layout in data.layouts]
@@ -221,25 +233,19 @@ class Suite:
         ]
 
 
-def _chosen(outline: list[Declaration], names: Sequence[str]) -> list[Declaration]:
-    """A name is a theorem's full one, or else the end of the names of some."""
-    known = [declaration.name for declaration in outline]
-    wanted: set[str] = set()
+def chosen(known: Sequence[str], names: Sequence[str]) -> set[str]:
+    """A name is a theorem's full one, or else the end of the names of some. None stands for all."""
+    wanted = set[str]() if names else set(known)
     for name in names:
         matches = [name] if name in known else [full for full in known if full.endswith(f".{name}")]
         wanted.update(matches)
-    return [declaration for declaration in outline if declaration.name in wanted or not names]
+    return wanted
 
 
-def _names(theorem: Theorem) -> dict[str, str]:
-    codes: list[Code] = [variable.code for variable in theorem.variables]
-    return dict(
-        zip(
-            (v.name for v in theorem.variables),
-            join("\n", codes).render().splitlines(),
-            strict=True,
-        )
-    )
+def stated_names(theorem: Theorem) -> dict[str, str]:
+    """What reports call each variable of the theorem as it is stated."""
+    names = join("\n", [variable.code for variable in theorem.variables]).render().splitlines()
+    return dict(zip((v.name for v in theorem.statement.stated.variables), names, strict=True))
 
 
 def _reason(problem: Underivable, declaration: Declaration) -> str:

@@ -19,6 +19,7 @@ MEASURED = 1000
 ATTEMPTS_PER_TEST = 10
 ATTEMPTS_FOR_A_FIRST_INPUT = 1000
 MOST_CRASHES = 4
+FEWEST_DISTINCT = 2
 _SHARED_FROM = 10_000
 """Until here a range would have to list the smallest inputs again, so the work is not divided."""
 _SECONDS_PER_RANGE = 1.0
@@ -40,6 +41,8 @@ class _Stretch:
     """Passed, undecided, and taken from among the smallest."""
     inputs: list[tuple[int, int, str]] = field(default_factory=list)
     incidents: list[tuple[int, Incident]] = field(default_factory=list)
+    undecided: list[int] = field(default_factory=list)
+    """The indices of the first few."""
     small_undecided: bool = False
     failure: Input | None = None
     crash: JobCrashed | None = None
@@ -52,15 +55,24 @@ class Trial:
         *, entry: str = ENTRY, variant: int = 0,
     ) -> None:  # fmt: skip
         self.runner, self.subject, self.conditions = runner, subject, conditions
-        self.count, self._budget = count, seconds
+        self.count, self.budget = count, seconds
         self._entry, self._variant = entry, variant
         self.index = self.passed = self.undecided = self.smallest = 0
-        self.seconds = 0.0
+        self.seconds, self._first = 0.0, 0
         self.failure: Input | None = None
         self.incidents: dict[str, Incident] = {}
         self.crashes = 0
         self.small_undecided = self.is_exhaustive = self.is_broken = False
+        self.passed_at_last_crash = 0
+        self.doubts: dict[int, Conditions] = {}
+        """Some of the undecided tests, by their index."""
         self._inputs: list[tuple[int, int, str]] = []
+        self._digests: set[str] = set()
+
+    @property
+    def is_varied(self) -> bool:
+        """Whether it had more than one input. The smallest ones all differ."""
+        return max(self.smallest, len(self._digests)) >= FEWEST_DISTINCT
 
     @property
     def tests(self) -> int:
@@ -68,7 +80,7 @@ class Trial:
 
     @property
     def is_out_of_time(self) -> bool:
-        return self.seconds >= self._budget
+        return self.seconds >= self.budget
 
     @property
     def is_over(self) -> bool:
@@ -82,7 +94,9 @@ class Trial:
 
     @property
     def _most_attempts(self) -> int:
-        return max(ATTEMPTS_PER_TEST * self.count * bool(self.tests), ATTEMPTS_FOR_A_FIRST_INPUT)
+        return self._first + max(
+            ATTEMPTS_PER_TEST * self.count * bool(self.tests), ATTEMPTS_FOR_A_FIRST_INPUT
+        )
 
     @property
     def work_left(self) -> float:
@@ -94,7 +108,17 @@ class Trial:
 
     @property
     def seconds_left(self) -> float:
-        return min(self._budget - self.seconds, self.work_left)
+        return min(self.budget - self.seconds, self.work_left)
+
+    def again(self, index: int, conditions: Conditions) -> Trial:
+        """One of its tests alone."""
+        trial = Trial(
+            self.runner, self.subject, conditions, 1, self.budget,
+            entry=self._entry, variant=self._variant,
+        )  # fmt: skip
+        trial.index = trial._first = index
+        trial.advance(index + 1)
+        return trial
 
     def spread(self) -> Spread | None:
         sizes = [size for _, size, _ in self._inputs]
@@ -119,14 +143,14 @@ class Trial:
         self, until: int | None = None, seconds: float | None = None, jobs: int = 1
     ) -> None:
         """Runs tests until the trial is over, `until` is the next index, or `seconds` have gone."""
-        pause = self.seconds + seconds if seconds else self._budget
+        pause = self.seconds + seconds if seconds else self.budget
         while not self.is_over and self.seconds < pause and (until is None or self.index < until):
             start, began = self.index, time.monotonic()
             stop = min(until or self._most_attempts, self._most_attempts)
             if self.small_undecided:
                 stop = min(stop, ATTEMPTS_FOR_A_FIRST_INPUT)
             for first, stretch in self._stretches(
-                stop, min(pause, self._budget) - self.seconds, jobs
+                stop, min(pause, self.budget) - self.seconds, jobs
             ):
                 if first != self.index or self.is_over or not self._absorb(stretch):
                     break
@@ -186,7 +210,8 @@ class Trial:
         return stretch
 
     def _read(self, stretch: _Stretch, stop: int, most: int, seconds: float, stride: int) -> None:
-        numbers = [stretch.index, stop, most, int(1000 * seconds) + 1, stride, MEASURED]
+        measured = MEASURED if self.is_varied or not self.index else stop
+        numbers = [stretch.index, stop, most, int(1000 * seconds) + 1, stride, measured]
         request, before = self.conditions.request(self.subject, "run", numbers), stretch.tally
         stretch.inputs = [entry for entry in stretch.inputs if entry[0] < stretch.index]
 
@@ -208,6 +233,7 @@ class Trial:
                         (int(fields[0]), self._incident("panic", message, Input.read(fields[2:])))
                     )
                 elif tag == "undecided":
+                    stretch.undecided.append(int(fields[0]))
                     stretch.small_undecided |= fields[1] == "true" and int(fields[0]) < FIRST_ROUND
                     message = (
                         self.subject.obstacle
@@ -247,7 +273,9 @@ class Trial:
         self.undecided += stretch.tally[1]
         self.smallest += stretch.tally[2]
         self.small_undecided |= stretch.small_undecided
-        self._inputs += stretch.inputs
+        self._inputs += [entry for entry in stretch.inputs if entry[0] < MEASURED]
+        self._digests.update(digest for _, _, digest in stretch.inputs)
+        self.doubts |= dict.fromkeys(stretch.undecided, self.conditions)
         for _, incident in sorted(stretch.incidents, key=lambda entry: entry[0]):
             self.incidents.setdefault(incident.kind, incident)
         if stretch.crash:
@@ -267,6 +295,7 @@ class Trial:
         message = "it overflowed the stack" if kind == "overflow" else str(crash)
         self.incidents[kind] = self._incident(kind, message, input)
         self.crashes += 1
+        self.passed_at_last_crash = self.passed
         self.is_broken = self.subject.may_loop or self.crashes >= MOST_CRASHES
         old = self.conditions
         self.conditions = replace(

@@ -11,12 +11,11 @@ SECONDS_FOR_A_PREFIX = 5.0
 @dataclass(frozen=True)
 class Blame:
     reason: str
-    is_vacuous: bool = False
-    """False if the search for inputs was not a fair one."""
     is_certain: bool = False
-    """No input exists."""
+    """No input exists, at the types that were chosen."""
     position: int = -1
     """Of the hypothesis in the way."""
+    is_runnable: bool = True
 
 
 def weakened_trial(trial: Trial, weakened: Weakened, met: int, count: int, seconds: float) -> Trial:
@@ -28,7 +27,7 @@ def blame(trial: Trial, weakened: Weakened) -> Blame:
     prefixes = weakened.prefixes
     if not prefixes:
         if trial.is_exhaustive:
-            return Blame("there is no value for its variables.", True, True)
+            return Blame("there is no value for its variables.", True)
         return Blame("no value was found for its variables.")
     position, last = len(prefixes) - 1, trial
     for met in sorted(weakened.numbers - {0}):
@@ -40,17 +39,18 @@ def blame(trial: Trial, weakened: Weakened) -> Blame:
     prefix = prefixes[position]
     if prefix.obstacle:
         return Blame(
-            f"the hypothesis `{prefix.hypothesis}` cannot be established: {prefix.obstacle}"
+            f"the hypothesis `{prefix.hypothesis}` cannot be established: {prefix.obstacle}",
+            is_runnable=False,
         )
     what = f"`{prefix.hypothesis}`" + " together with the hypotheses before it" * (position > 0)
     if prefix.is_impossible or last.is_exhaustive:
-        return Blame(f"no input exists that meets {what}.", True, True, position)
+        return Blame(f"no input exists that meets {what}.", True, position)
     if prefixes[-1].is_impossible or trial.is_exhaustive:
         reason = (
             f"no input exists that meets all its hypotheses, and none was found that meets {what}."
         )
-        return Blame(reason, True, True, position)
+        return Blame(reason, True, position)
     if trial.index < ATTEMPTS_FOR_A_FIRST_INPUT // 10:
         return Blame(f"its time ran out before an input met {what}; `--time` raises it.")
     reason = f"no input was found that meets {what}, in {last.index:,} attempts. There may be one."
-    return Blame(reason, True, False, position)
+    return Blame(reason, False, position)

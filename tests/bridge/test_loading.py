@@ -30,10 +30,7 @@ this is not Lean
 
 def test_an_unruly_file_is_seen_as_an_importer_sees_it(folder, start, evaluate):
     worker = start(folder.write("Unruly.lean", UNRULY))
-    assert [(w.line, w.message) for w in worker.load().warnings] == [
-        (12, "declaration uses `sorry`"),
-        (19, "using 'exit' to interrupt Lean"),
-    ]
+    assert worker.load().errors == ()
     term = "Outer.secret + Outer.Pick.value + (Std.HashMap.ofList [(1, 100)])[1]!"
     assert evaluate(worker, term) == "142"
     assert evaluate(worker, term, native=True) == "142"
@@ -44,36 +41,37 @@ def test_an_unruly_file_is_seen_as_an_importer_sees_it(folder, start, evaluate):
 @pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
 def test_errors_are_leans_own_at_the_users_line(folder, start, mark, newline):
     path = folder.write("Bad.lean", f"{mark}def a := 1{newline}def é := missing{newline}")
-    with pytest.raises(LeanError) as caught:
-        start(path).load()
-    assert str(caught.value) == f"{path}:2:9: error: Unknown identifier `missing`"
+    (error,) = start(path).load().errors
+    assert str(error) == f"{path}:2:9: error: Unknown identifier `missing`"
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("import Nowhere", "unknown module prefix 'Nowhere'"),
         ("set_option Elab.async true\ntheorem t : 1 = 2 := by decide", ":2:24: error"),
         ("def a := (", "unexpected end of input"),
     ],
 )
 def test_errors_from_every_stage_are_reported(folder, start, text, message):
-    with pytest.raises(LeanError, match=message):
-        start(folder.write("Bad.lean", text)).load()
+    assert message in str(start(folder.write("Bad.lean", text)).load().errors[0])
+
+
+def test_a_file_whose_imports_fail_does_not_load(folder, start):
+    with pytest.raises(LeanError, match="unknown module prefix 'Nowhere'"):
+        start(folder.write("Bad.lean", "import Nowhere")).load()
 
 
 def test_a_file_may_expect_a_linters_warning(folder, start):
     text = (
         "/-- not explicitly referenced -/\n#guard_msgs (substring := true) in\ndef f (x : Nat) := 1"
     )
-    assert start(folder.write("A.lean", text)).load().warnings == ()
+    assert start(folder.write("A.lean", text)).load().errors == ()
 
 
 def test_loading_again_follows_edits_and_recovers_from_errors(folder, start, evaluate):
     path = folder.write("A.lean", "def a := oops")
     worker = start(path)
-    with pytest.raises(LeanError):
-        worker.load()
+    assert worker.load().errors
     for value in ("1", "2"):
         path.write_text(f"def a := {value}")
         assert worker.load() is worker.load()

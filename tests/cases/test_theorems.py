@@ -47,7 +47,7 @@ SMALLEST = {
 def case(request, tmp_path_factory):
     text = request.param.read_text(encoding="utf-8")
     with opened(tmp_path_factory, CLAIM.sub("", text), request.param.stem) as file:
-        return text, file.test(seed=1).theorems
+        return text, file.test(seed=1, count=10_000).theorems
 
 
 def test_verdicts(case):

@@ -92,12 +92,20 @@ def test_explain_keeps_the_names_of_a_rule(folder):
     assert "draw count : Nat below 3" in result.stdout
 
 
-def test_a_lean_error_is_shown_at_its_line(folder, derived):
+def test_an_error_elsewhere_is_a_note(folder, derived):
     folder.write("Small.lean", SMALL + "\ndef wrong : Nat := true\n")
     result = run("derive", "Small.lean", cwd=folder.root)
-    assert result.returncode == 2
-    assert result.stderr.startswith("Small.lean:4:19: error: Type mismatch")
-    assert not derived.exists()
+    assert (result.returncode, derived.exists()) == (0, True)
+    assert result.stderr.startswith("Small.lean:4:19: note: Lean has an error here: Type mismatch")
+
+
+def test_an_error_that_leaves_nothing_to_derive_keeps_the_module(folder, source, derived):
+    run("derive", source)
+    before = derived.read_bytes()
+    folder.write("Small.lean", SMALL.replace("Prop", "Prop )"))
+    result = run("derive", "Small.lean", cwd=folder.root)
+    assert (result.returncode, derived.read_bytes()) == (2, before)
+    assert ": error: unexpected token ')'" in result.stderr
 
 
 def test_an_unsupported_rule_is_named_and_the_rest_is_derived(folder):

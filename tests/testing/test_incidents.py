@@ -28,7 +28,7 @@ def results(tmp_path_factory):
     ("name", "kind", "value"), [("loops", "loop", "7"), ("overflows", "overflow", "5")]
 )
 def test_partial_code_that_gives_no_result_is_reported_with_its_input(results, name, kind, value):
-    assert results[name].verdict == "untestable"
+    assert results[name].verdict == "unknown"
     assert [(i.kind, i.input) for i in results[name].incidents] == [(kind, {"n": value})]
 
 

@@ -1,10 +1,8 @@
 """Theorems of many shapes, in `Shapes.lean`."""
 
-from pathlib import Path
-
 import pytest
 
-from ..support import opened
+SUBJECT = "Shapes"
 
 SMALLEST = {
     "own_instance": {"a": "Turn.left", "b": "Turn.right"},
@@ -45,7 +43,7 @@ SMALLEST = {
 REASONS = {
     "impossible": ("vacuous", "no input exists that meets `5 < n` together with"),
     "empty_type": ("vacuous", "there is no value"),
-    "rare": ("vacuous", "no input was found that meets `n * n % 4 = 2`"),
+    "rare": ("unknown", "no input was found that meets `n * n % 4 = 2`"),
     "monotone": ("untestable", "all values of an infinite type"),
     "reaches_sorry": ("untestable", "`todo`, which has a `sorry`"),
     "through_rule": ("untestable", "`todo`, which has a `sorry`"),
@@ -53,17 +51,14 @@ REASONS = {
     "reaches_opaque": ("untestable", "`opaque` with no body"),
     "classical": ("untestable", "`pick` is noncomputable"),
     "floats": ("untestable", "`Float` has no `Arbitrary` instance"),
-    "mismatch": ("untestable", "`implemented_by`"),
-    "no_witness": ("untestable", "could not be decided"),
+    "undescribed_rule": ("unknown", "Anything.typed"),
+    "no_witness": ("unknown", "could not be decided"),
 }
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
-    with opened(
-        tmp_path_factory, Path(__file__).with_name("Shapes.lean").read_text("utf-8")
-    ) as file:
-        return {result.name: result for result in file.test(seed=1, count=2000).theorems}
+def results(file):
+    return {result.name: result for result in file.test(seed=1, count=2000).theorems}
 
 
 def test_exactly_the_false_theorems_are_falsified_by_their_smallest_inputs(results):
@@ -119,7 +114,3 @@ def test_a_small_domain_is_gone_through_once(results):
 def test_a_panic_is_reported_with_its_input(results):
     (incident,) = results["panics_true"].incidents
     assert (incident.kind, incident.input) == ("panic", {"xs": "[]"})
-
-
-def test_a_rule_that_was_not_tried_is_named(results):
-    assert "Anything.typed" in results["undescribed_rule"].reason

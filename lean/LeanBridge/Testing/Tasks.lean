@@ -56,6 +56,8 @@ def catchingPanics (action : IO.Ref String → IO Unit) : IO Unit := do
 /-- In `IO`, so that it is over before we look for a panic. -/
 @[noinline] def evaluate (compute : Unit → β) : BaseIO β := pure (compute ())
 
+def mostUndecidedShown : Nat := 16
+
 /--
 Numbers: the first index and the last plus one, the most tests, milliseconds, the tests between two
 notes, and the index below which random inputs are measured. Notes and `end` give the index and the tally.
@@ -88,12 +90,12 @@ def run (property : Property α) (passing : Source → UInt64 → Nat → Nat �
         say ("panic" :: toString index :: (toValue (← panic.get)).wire :: property.show input)
       if index < measured && (draw matches .random _) then
         let value := Value.tuple (property.view input)
-        say ["input", toString index, toString value.size, toString value.digest]
+        say ["input", toString index, toString value.size, toString (if value.hasFunction then index.toUInt64 else value.digest)]
       if draw matches .listed _ then listed := listed + 1
       match outcome with
       | .holds => passed := passed + 1
       | .undecided =>
-        if undecided == 0 || (draw matches .listed _) && index < 4 * fewCount then
+        if undecided < mostUndecidedShown || (draw matches .listed _) && index < 4 * fewCount then
           say ("undecided" :: toString index :: toString (draw matches .listed _) :: property.show input)
         undecided := undecided + 1
       | .fails =>
@@ -154,6 +156,13 @@ def firstFailing (property : Property α) (judge : Judge α) (request : Request)
     let admitted : Enumerator α := { search := judge.admit candidate, size := Search.maxBudget }
     for input in (admitted.take mendings premiseSteps.toNat (inAll := true)).1 do
       if property.conclude input request.steps == .fails then return ← property.report position input
+
+/-- Prints what one part of a conclusion comes to, and then the values of its terms. -/
+def tell (part : Search ((UInt64 → Outcome) × (Unit → List Value))) (request : Request) : IO Unit := do
+  let .ok (conclude, observe) := (part.first (premiseSteps + request.steps)).1 | return
+  say [match conclude request.steps with | .holds => "holds" | .fails => "fails" | .undecided => "undecided"]
+  flush
+  say ("observed" :: (observe ()).map (·.text))
 
 def answer (property : Property α) (passing : Source → UInt64 → Nat → Nat → Nat) (task : String) (request : Request) : IO Unit :=
   match task with
