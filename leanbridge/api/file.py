@@ -38,7 +38,6 @@ from leanbridge.relations.generated import Existing, Request
 from leanbridge.relations.results import Derivation, Enumeration, Samples, Verdict
 lazy from leanbridge.discovery import run as discovering
 lazy from leanbridge.discovery.results import Discovery
-lazy from leanbridge.emit.building import deep_recursion
 lazy from leanbridge.hunting.hunt import Hunter, Quarry
 lazy from leanbridge.hunting.results import Hunt
 lazy from leanbridge.ir.decode import decode
@@ -46,9 +45,10 @@ lazy from leanbridge.ir.model import Declaration
 lazy from leanbridge.repair import run as repairing
 lazy from leanbridge.repair.model import Model
 lazy from leanbridge.repair.results import Attempt, Repair
+lazy from leanbridge.runtime.building import deep_recursion
+lazy from leanbridge.runtime.runner import Conditions
 lazy from leanbridge.testing.campaign import Campaign, Settings
 lazy from leanbridge.testing.results import Testing, TheoremResult
-lazy from leanbridge.testing.runner import Conditions
 lazy from leanbridge.tightness.lean import file as lean
 lazy from leanbridge.tightness.lean.file import Question
 lazy from leanbridge.tightness.lean.scoring import Depth

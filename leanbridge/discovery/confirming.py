@@ -9,9 +9,9 @@ from leanbridge.discovery.additions import Reading, read_theorems
 from leanbridge.discovery.probing import Prober
 from leanbridge.discovery.statements import Statement
 from leanbridge.hunting.hunt import Hunter, Quarry
-from leanbridge.testing.runner import Conditions
-from leanbridge.testing.trial import Trial
-from leanbridge.testing.values import Value
+from leanbridge.runtime.runner import Conditions
+from leanbridge.runtime.trial import Trial
+from leanbridge.runtime.values import Value
 
 TESTS, TESTS_OF_A_VARIANT, MUTANTS = 2500, 200, 16
 SECONDS = 3

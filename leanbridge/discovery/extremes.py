@@ -11,8 +11,7 @@ from math import isqrt, prod
 from random import Random
 
 from leanbridge.discovery.growing import Growth, growths, put, rebuilt, weight
-from leanbridge.testing.shrinking import Families
-from leanbridge.testing.values import CHARACTER, NUMBER, STRING, Value, number, string
+from leanbridge.runtime.values import CHARACTER, NUMBER, STRING, Families, Value, number, string
 
 LEAST_CONSTANT = 4
 """The smallest inputs, which every test run takes, cover the numbers and sizes below it."""

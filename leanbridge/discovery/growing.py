@@ -4,8 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from leanbridge.testing.shrinking import Families
-from leanbridge.testing.values import CHARACTER, CONSTRUCTOR, LITERAL, NUMBER, STRING, Value, number
+from leanbridge.runtime.values import (
+    CHARACTER,
+    CONSTRUCTOR,
+    LITERAL,
+    NUMBER,
+    STRING,
+    Families,
+    Value,
+    number,
+)
 
 MOST_PER_VARIABLE = 8
 _TRUTHS = ("false", "true")

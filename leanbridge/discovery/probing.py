@@ -12,11 +12,11 @@ from leanbridge.discovery.additions import Reading
 from leanbridge.discovery.extremes import Constants, Extremes, Stage
 from leanbridge.discovery.growing import weight
 from leanbridge.discovery.trials import suite_of
-from leanbridge.emit.building import deep_recursion
 from leanbridge.errors import JobCrashed
-from leanbridge.testing.runner import Conditions, Runner, Subject, failure_in
-from leanbridge.testing.suite import Suite
-from leanbridge.testing.values import Input, Value
+from leanbridge.runtime.building import deep_recursion
+from leanbridge.runtime.runner import Conditions, Runner, Subject, failure_in
+from leanbridge.runtime.suite import Suite
+from leanbridge.runtime.values import Input, Value
 
 SEEDS, SEED_SIZE = 120, 8
 SECONDS, SECONDS_FOR_A_STAGE = 2.0, 0.5

@@ -17,10 +17,10 @@ from leanbridge.discovery.setting import Setting, congruences, preservations, se
 from leanbridge.discovery.statements import stated
 from leanbridge.discovery.terms import Conjecture
 from leanbridge.discovery.values import Assignment, Runaway, Values, draw
-from leanbridge.emit.building import deep_recursion
 from leanbridge.errors import InputError, placed
 from leanbridge.limits import DEFAULT_TEST_FUEL
-from leanbridge.testing.runner import Conditions
+from leanbridge.runtime.building import deep_recursion
+from leanbridge.runtime.runner import Conditions
 from leanbridge.tightness.lean.file import Question
 
 HEADING = "Conjectures from `leanbridge discover`: tested, not proved."

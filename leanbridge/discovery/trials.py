@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.discovery.additions import Reading, read_theorems
-from leanbridge.testing.runner import Conditions, Runner, Subject
-from leanbridge.testing.suite import Suite
-from leanbridge.testing.trial import Trial
+from leanbridge.runtime.runner import Conditions, Runner, Subject
+from leanbridge.runtime.suite import Suite
+from leanbridge.runtime.trial import Trial
 
 QUICK_TESTS, QUICK_SECONDS = 200, 20
 

@@ -12,8 +12,8 @@ from leanbridge.discovery.statements import Hypotheses, theorem
 from leanbridge.discovery.terms import Symbol, Term
 from leanbridge.discovery.trials import subjects_of
 from leanbridge.errors import InputError, JobCrashed
-from leanbridge.testing.runner import Conditions, Runner
-from leanbridge.testing.values import NUMBER, Input, Value
+from leanbridge.runtime.runner import Conditions, Runner
+from leanbridge.runtime.values import NUMBER, Input, Value
 from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program
 from leanbridge.tightness.world import Row
 

@@ -5,7 +5,6 @@ from dataclasses import asdict
 from leanbridge.derive.datatypes import ARBITRARY, ENUM
 from leanbridge.derive.plan import Underivable
 from leanbridge.editor.task import Outcome, Remark, Task
-from leanbridge.emit.building import build
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.explain import SLOW, Explained, explained, explanation, spec_text
 from leanbridge.emit.instances import Target, data_instance
@@ -15,6 +14,7 @@ from leanbridge.errors import Diagnostic, InputError
 from leanbridge.relations.generated import Request
 from leanbridge.relations.module import Made, open_specs, select
 from leanbridge.relations.results import Skipped
+from leanbridge.runtime.building import build
 
 _CLASSES = {"Arbitrary": ARBITRARY, "Enum": ENUM}
 _SUMMARY, _PROBLEMS, _WHOLE_PLAN = 1, 2, 3

@@ -14,7 +14,6 @@ from leanbridge.bridge import Source, spare
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.discovery.run import Wishes, discover
-from leanbridge.emit.building import deep_recursion
 from leanbridge.errors import InputError, ModelError, placed
 from leanbridge.experiment.judge import share_caught
 from leanbridge.experiment.plan import Plan, Task
@@ -24,6 +23,7 @@ from leanbridge.repair.gate import Gate
 from leanbridge.repair.model import Connection, Model
 from leanbridge.repair.results import Attempt
 from leanbridge.repair.run import Dialogue
+from leanbridge.runtime.building import deep_recursion
 from leanbridge.tightness.lean.file import Question
 from leanbridge.toolchain.cache import digest
 

@@ -11,11 +11,11 @@ from leanbridge.hunting import summary
 from leanbridge.hunting.results import Bug, Cell, Difference, Excluded, Hunt
 from leanbridge.limits import DEFAULT_TEST_SECONDS
 from leanbridge.mutation.variants import Variant, describe_targets, installed, variations
+from leanbridge.runtime.runner import Conditions, Runner
+from leanbridge.runtime.scheduling import side_by_side
+from leanbridge.runtime.suite import Suite
+from leanbridge.runtime.trial import Trial
 from leanbridge.testing.evidence import Minimiser
-from leanbridge.testing.runner import Conditions, Runner
-from leanbridge.testing.scheduling import side_by_side
-from leanbridge.testing.suite import Suite
-from leanbridge.testing.trial import Trial
 
 LATER_RUNS_FACTOR = 20
 """Once a theorem has failed, a run may take this many times the first one's limit."""

@@ -11,7 +11,6 @@ from leanbridge.derive.modes import natural_modes
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.emit import instances
-from leanbridge.emit.building import build
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.explain import explained, explanation, spec_text
 from leanbridge.emit.instances import Kind, Target
@@ -21,6 +20,7 @@ from leanbridge.errors import Diagnostic, InputError, suggestion
 from leanbridge.ir.model import Extract, Position
 from leanbridge.relations.generated import Request, sealed
 from leanbridge.relations.results import Derived, Skipped
+from leanbridge.runtime.building import build
 
 
 @dataclass(frozen=True)

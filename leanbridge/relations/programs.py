@@ -7,12 +7,12 @@ from leanbridge.bridge.session import Session, abridged
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.emit import jobs
-from leanbridge.emit.building import build
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.module import commands
 from leanbridge.emit.units import Listing, Unit
 from leanbridge.errors import Diagnostic, InputError
 from leanbridge.relations.module import place, refuse_unknown_weights, split_kind
+from leanbridge.runtime.building import build
 
 Facts = dict[str, Any]
 """What running a program does not tell, which is cached beside the program."""

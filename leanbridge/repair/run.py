@@ -8,7 +8,6 @@ from functools import partial
 from leanbridge.bridge.session import Session
 from leanbridge.discovery import additions
 from leanbridge.discovery.setting import default_targets
-from leanbridge.emit.building import deep_recursion
 from leanbridge.errors import Killed, ModelError, placed
 from leanbridge.repair.gate import Gate
 from leanbridge.repair.model import Connection, Model, Reply
@@ -16,6 +15,7 @@ from leanbridge.repair.prompts import MOST_SOURCE_CHARACTERS, prompt
 from leanbridge.repair.protocols import PromptTooLong
 from leanbridge.repair.replies import proposals
 from leanbridge.repair.results import Attempt, Repair
+from leanbridge.runtime.building import deep_recursion
 from leanbridge.tightness.lean.file import Question
 
 

@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from click import style
 
-from leanbridge.testing.results import Incident, Observed, TheoremResult
+from leanbridge.runtime.results import Incident
+from leanbridge.testing.results import Observed, TheoremResult
 
 _LOOKS = {
     "passed": ("info", "green"),

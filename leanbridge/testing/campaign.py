@@ -9,13 +9,13 @@ from leanbridge.bridge import cached_program, memo
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import TimeLimitError
+from leanbridge.runtime.runner import Conditions, Runner, Subject
+from leanbridge.runtime.scheduling import LONG_RUN, run_trials
+from leanbridge.runtime.trial import Trial
 from leanbridge.testing.results import Testing, TheoremResult
-from leanbridge.testing.runner import Conditions, Runner, Subject
 from leanbridge.testing.saved import Store
-from leanbridge.testing.scheduling import LONG_RUN, run_trials
-from leanbridge.testing.trial import Trial
 from leanbridge.testing.verdicts import Verdicts
-lazy from leanbridge.testing.suite import Suite, chosen
+lazy from leanbridge.runtime.suite import Suite, chosen
 
 FINITE_SIZES = (3, 5, 8)
 """For a type over which a hypothesis ranges. Each is tried if the one before gave no input."""

@@ -8,10 +8,10 @@ from leanbridge.derive.theorems import Probe
 from leanbridge.emit.properties import probed
 from leanbridge.errors import JobCrashed
 from leanbridge.ir.code import join
+from leanbridge.runtime.runner import Conditions, Runner, Subject
+from leanbridge.runtime.suite import Suite, stated_names
+from leanbridge.runtime.values import FUNCTION, Input
 from leanbridge.testing.results import Cause, Observed
-from leanbridge.testing.runner import Conditions, Runner, Subject
-from leanbridge.testing.suite import Suite, stated_names
-from leanbridge.testing.values import FUNCTION, Input
 
 _TRUTH = {"holds": True, "fails": False}
 

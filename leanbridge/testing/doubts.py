@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
-from leanbridge.testing.trial import Trial
+from leanbridge.runtime.trial import Trial
 
 FEWEST_TESTS = 20
 MOST_UNDECIDED = 0.5

@@ -7,16 +7,16 @@ from typing import Literal
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
-from leanbridge.emit.building import deep_recursion
 from leanbridge.emit.refutation import DECIDE, Refutation
 from leanbridge.errors import InputError, JobCrashed, TimeLimitError
 from leanbridge.limits import DEFAULT_FUEL
 from leanbridge.relations import running
-from leanbridge.testing.runner import Conditions, Runner, Subject, failure_in
+from leanbridge.runtime.building import deep_recursion
+from leanbridge.runtime.runner import Conditions, Runner, Subject, failure_in
+from leanbridge.runtime.suite import Suite
+from leanbridge.runtime.trial import Trial
+from leanbridge.runtime.values import FUNCTION, Input, Value, from_wire
 from leanbridge.testing.shrinking import Shrinker
-from leanbridge.testing.suite import Suite
-from leanbridge.testing.trial import Trial
-from leanbridge.testing.values import FUNCTION, Input, Value, from_wire
 
 SMALLER_SIZES = (4, 8, 8, 12)
 """Fresh starts, since shrinking cannot always get from one counterexample to a smaller one."""

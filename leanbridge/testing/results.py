@@ -4,30 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from leanbridge.runtime.results import Incident, Spread
+
 TheoremVerdict = Literal["passed", "falsified", "vacuous", "unknown", "untestable"]
-IncidentKind = Literal["panic", "loop", "overflow", "memory", "crash", "undecided"]
-
-
-@dataclass(frozen=True)
-class Incident:
-    """The user's code misbehaved on an input."""
-
-    kind: IncidentKind
-    message: str
-    input: dict[str, str] | None
-    """None if it happened while an input was being made."""
-
-
-@dataclass(frozen=True)
-class Spread:
-    """Of the first random inputs: their constructors, and how many differed."""
-
-    measured: int
-    distinct: int
-    least: int
-    median: int
-    mean: float
-    most: int
 
 
 @dataclass(frozen=True)

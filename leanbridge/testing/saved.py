@@ -10,8 +10,8 @@ from pathlib import Path
 
 from leanbridge.bridge import Source
 from leanbridge.files import content, write_atomically
-from leanbridge.testing.runner import Conditions, Subject
-from leanbridge.testing.values import Input, Value, from_wire
+from leanbridge.runtime.runner import Conditions, Subject
+from leanbridge.runtime.values import Input, Value, from_wire
 from leanbridge.toolchain.cache import digest
 
 FORMAT = 1

@@ -12,7 +12,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, islice
 
-from leanbridge.testing.values import CHARACTER, CONSTRUCTOR, LITERAL, NUMBER, Input, Value, number
+from leanbridge.runtime.values import (
+    CHARACTER,
+    CONSTRUCTOR,
+    LITERAL,
+    NUMBER,
+    Families,
+    Input,
+    Value,
+    number,
+)
 
 MAX_CANDIDATES = 60_000
 """Counted rather than timed, so that the result is the same on any machine."""
@@ -20,8 +29,6 @@ MAX_NODES_FOR_PAIRS = 60
 _FIRST_BATCH, _LARGEST_BATCH = 16, 512
 
 Path = tuple[int, ...]
-Families = Sequence[Sequence[tuple[str, int]]]
-"""For each data type, the label of each constructor and its number of fields."""
 Judge = Callable[[Sequence[Value]], tuple[int, Input] | None]
 """The position of the first candidate that gives a counterexample, and that counterexample."""
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from leanbridge.testing.suite import Weakened
-from leanbridge.testing.trial import ATTEMPTS_FOR_A_FIRST_INPUT, Trial
+from leanbridge.runtime.suite import Weakened
+from leanbridge.runtime.trial import ATTEMPTS_FOR_A_FIRST_INPUT, Trial
 
 SECONDS_FOR_A_PREFIX = 5.0
 

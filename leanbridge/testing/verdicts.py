@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from leanbridge.derive.options import PlanOptions
+from leanbridge.runtime.runner import Conditions, Runner, Subject
+from leanbridge.runtime.trial import Trial
+from leanbridge.runtime.values import Input
 from leanbridge.testing.doubts import doubt, false_open_proof, second_looks, shortfall
 from leanbridge.testing.results import Observed, TheoremResult
-from leanbridge.testing.runner import Conditions, Runner, Subject
 from leanbridge.testing.saved import Saved, Store
-from leanbridge.testing.trial import Trial
-from leanbridge.testing.values import Input
+lazy from leanbridge.runtime.suite import Suite
 lazy from leanbridge.testing.causes import causes
 lazy from leanbridge.testing.evidence import Minimiser, confirm
-lazy from leanbridge.testing.suite import Suite
 lazy from leanbridge.testing.vacuity import blame, weakened_trial
 
 

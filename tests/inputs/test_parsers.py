@@ -14,7 +14,7 @@ from leanbridge.experiment.plan import read_plan
 from leanbridge.project import configuration, tasks
 from leanbridge.repair.model import Reply
 from leanbridge.repair.replies import proposals
-from leanbridge.testing.values import from_wire
+from leanbridge.runtime.values import from_wire
 
 from ..support import COMMAND, REPOSITORY
 

@@ -1,8 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leanbridge.testing.shrinking import Shrinker
-from leanbridge.testing.values import (
+from leanbridge.runtime.values import (
     CONSTRUCTOR,
     SEQUENCE,
     Input,
@@ -12,6 +11,7 @@ from leanbridge.testing.values import (
     number,
     string,
 )
+from leanbridge.testing.shrinking import Shrinker
 
 VALUES = st.recursive(
     st.integers().map(number) | st.text().map(string),

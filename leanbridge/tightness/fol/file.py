@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from leanbridge.emit.building import deep_recursion
 from leanbridge.errors import InputError, suggestion
+from leanbridge.runtime.building import deep_recursion
 from leanbridge.tightness.analysis import Analysis
 from leanbridge.tightness.constraints import bits
 from leanbridge.tightness.fol.averaging import Average, Averager, structure_distance

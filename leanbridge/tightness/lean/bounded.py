@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 
-from leanbridge.testing.values import CHARACTER, Value, string
+from leanbridge.runtime.values import CHARACTER, Value, string
 from leanbridge.tightness.formulas import Formula
 from leanbridge.tightness.grounding import Grounder
 from leanbridge.tightness.lean.evaluation import Evaluation

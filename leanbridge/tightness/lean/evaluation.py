@@ -8,7 +8,6 @@ from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Draw, Mode, Underivable
 from leanbridge.derive.theorems import Theorems, obstacle, refuse_hopeless
 from leanbridge.emit import operations
-from leanbridge.emit.building import Refusals, deep_recursion
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.jobs import NAMESPACE
 from leanbridge.emit.module import commands
@@ -16,7 +15,8 @@ from leanbridge.emit.units import Unit
 from leanbridge.errors import JobCrashed
 from leanbridge.ir.model import Premise
 from leanbridge.limits import DEFAULT_TEST_FUEL
-from leanbridge.testing.values import Value
+from leanbridge.runtime.building import Refusals, deep_recursion
+from leanbridge.runtime.values import Value
 from leanbridge.tightness.lean.reading import Reading
 from leanbridge.tightness.world import Row, Wanted
 

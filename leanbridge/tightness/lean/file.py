@@ -8,13 +8,13 @@ from typing import Any
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
-from leanbridge.emit.building import deep_recursion
 from leanbridge.errors import InputError, NoTarget, placed
 from leanbridge.hunting.hunt import Hunter, Quarry
 from leanbridge.limits import DEFAULT_TEST_FUEL
 from leanbridge.mutation.variants import unresolved
-from leanbridge.testing.runner import Conditions
-from leanbridge.testing.suite import Suite
+from leanbridge.runtime.building import deep_recursion
+from leanbridge.runtime.runner import Conditions
+from leanbridge.runtime.suite import Suite
 from leanbridge.tightness.formulas import Formula, Theorem
 from leanbridge.tightness.lean.bounded import Setting
 from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program

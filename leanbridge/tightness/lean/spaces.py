@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 from math import prod
 
-from leanbridge.testing.values import CHARACTER, Value, number, string
+from leanbridge.runtime.values import CHARACTER, Value, number, string
 from leanbridge.tightness.lean.evaluation import Evaluation
 from leanbridge.tightness.lean.reading import Reading
 

@@ -10,7 +10,6 @@ from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.derive.theorems import Probe, Theorem, Theorems, obstacle, refuse_hopeless
 from leanbridge.emit import properties
-from leanbridge.emit.building import Refusals, deep_recursion
 from leanbridge.emit.data import constructor_label
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.jobs import NAMESPACE
@@ -21,8 +20,9 @@ from leanbridge.errors import UnknownTheorem
 from leanbridge.ir.code import join
 from leanbridge.ir.decode import decode
 from leanbridge.ir.model import Declaration
-from leanbridge.testing.runner import Subject
-from leanbridge.testing.shrinking import Families
+from leanbridge.runtime.building import Refusals, deep_recursion
+from leanbridge.runtime.runner import Subject
+from leanbridge.runtime.values import Families
 
 type Step[T] = Callable[[], tuple[list[Unit], T]]
 

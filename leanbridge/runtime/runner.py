@@ -15,7 +15,7 @@ from leanbridge.bridge.session import Session
 from leanbridge.bridge.watch import Watch
 from leanbridge.errors import JobCrashed, NativeUnavailable, TimeLimitError, ToolchainError
 from leanbridge.ir.literals import escaped
-from leanbridge.testing.values import Input, Value, listed, number, string
+from leanbridge.runtime.values import Input, Value, listed, number, string
 
 ENTRY = "LeanBridgeJob.run"
 MOST_RANKS = 2500

@@ -9,6 +9,9 @@ _NODE = re.compile(r"(\d+)(.)(.*)", re.DOTALL)
 
 NUMBER, LITERAL, CHARACTER, STRING, CONSTRUCTOR, SEQUENCE, FUNCTION = "nlhtcsf"
 
+Families = Sequence[Sequence[tuple[str, int]]]
+"""For each data type, the label of each constructor and its number of fields."""
+
 
 class Value(NamedTuple):
     kind: str

@@ -9,9 +9,9 @@ from math import inf
 from statistics import mean, median_low
 
 from leanbridge.errors import JobCrashed, JobStalled, MemoryExhausted, StackOverflow
-from leanbridge.testing.results import Incident, IncidentKind, Spread
-from leanbridge.testing.runner import ENTRY, Conditions, Runner, Subject, failure_in
-from leanbridge.testing.values import Input, from_wire
+from leanbridge.runtime.results import Incident, IncidentKind, Spread
+from leanbridge.runtime.runner import ENTRY, Conditions, Runner, Subject, failure_in
+from leanbridge.runtime.values import Input, from_wire
 
 FIRST_ROUND = 128
 """These tests take in the 32 smallest inputs."""

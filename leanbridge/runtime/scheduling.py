@@ -5,8 +5,8 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from functools import partial
 from math import inf
 
-from leanbridge.testing.runner import Runner
-from leanbridge.testing.trial import FIRST_ROUND, Trial
+from leanbridge.runtime.runner import Runner
+from leanbridge.runtime.trial import FIRST_ROUND, Trial
 
 FIRST_ROUND_SECONDS = 0.3
 LONG_RUN = 200_000
