@@ -3,11 +3,14 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import networkx as nx
 
-from leanbridge.derive.datatypes import EQUALITY, HASH
+from leanbridge.derive.clauses import Clauses
+from leanbridge.derive.datatypes import EQUALITY, HASH, DataTypes
+from leanbridge.derive.determinism import Determinism
+from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import (
     Borrow,
     Compute,
@@ -33,9 +36,8 @@ from leanbridge.derive.recursion import (
     recursive_calls,
     shrinks,
 )
-
-if TYPE_CHECKING:
-    from leanbridge.derive.planner import Planner
+from leanbridge.derive.shapes import Shapes
+from leanbridge.ir.model import Extract
 
 
 class Backend(Enum):
@@ -60,8 +62,23 @@ class Group:
     """Its values carry proofs. They do not if a negation rests on a search alone."""
 
 
+class Plans(Protocol):
+    """What choosing a backend needs of the planner."""
+
+    extract: Extract
+    options: PlanOptions
+    types: DataTypes
+    shapes: Shapes
+    clauses: Clauses
+    determinism: Determinism
+    inexact: frozenset[str]
+
+    def plan(self, mode: Mode) -> Plan: ...
+    def is_finished(self, mode: Mode) -> bool: ...
+
+
 class Backends:
-    def __init__(self, planner: Planner) -> None:
+    def __init__(self, planner: Plans) -> None:
         self._planner = planner
         self._groups: dict[Mode, Group] = {}
 

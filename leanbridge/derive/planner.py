@@ -73,6 +73,11 @@ class Planner:
     def is_random(self) -> bool:
         return self.exhaustive is not self
 
+    def offer_to_generators(self) -> bool:
+        """Records a choice that only a generator has, and says whether this planner may take it."""
+        self.exhaustive.random_differs = True
+        return self.is_random
+
     def plan(self, mode: Mode) -> Plan:
         if mode in self._failures:
             raise self._failures[mode]
@@ -216,5 +221,4 @@ class Planner:
 
     def refill(self, task: Task, progress: Progress, premises: list[Premise]) -> Refilling | None:
         found = None if task.exhaustive else refill(task, self.clauses, progress, premises)
-        self.exhaustive.random_differs |= found is not None
-        return found if self.is_random else None
+        return found if found and self.offer_to_generators() else None

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from statistics import mean
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from leanbridge.derive.backends import Backends, Plans
+from leanbridge.derive.closure import Closures
 from leanbridge.derive.contradiction import contradictory
 from leanbridge.derive.coverage import covers
 from leanbridge.derive.expand import expand
@@ -26,17 +28,27 @@ from leanbridge.derive.plan import (
 from leanbridge.derive.refill import as_one_premise
 from leanbridge.derive.restate import last_steps, with_piecewise_results
 from leanbridge.derive.schedule import schedule
-from leanbridge.derive.task import GUESS_COST, Task
+from leanbridge.derive.task import GUESS_COST, Callees, Task
 from leanbridge.ir.model import RULE_SEPARATOR, Premise, Relation, Rule
 from leanbridge.ir.terms import Var, pattern_variables
-
-if TYPE_CHECKING:
-    from leanbridge.derive.planner import Planner
 
 UNIFICATION_COST = 3.0
 
 
-def plan_mode(planner: Planner, mode: Mode) -> Plan:
+class Planning(Callees, Plans, Protocol):
+    """What planning one mode needs of the planner, which calls it in turn."""
+
+    closures: Closures
+    backends: Backends
+    computed_by: dict[int, Mode]
+    tolerant: bool
+
+    def is_functional(self, mode: Mode) -> bool: ...
+    def finished_plan(self, mode: Mode) -> Plan | None: ...
+    def offer_to_generators(self) -> bool: ...
+
+
+def plan_mode(planner: Planning, mode: Mode) -> Plan:
     relation = planner.extract.relations[mode.relation]
     if relation.problem:
         # A connective is part of a rule, which its caller will name.
@@ -46,7 +58,7 @@ def plan_mode(planner: Planner, mode: Mode) -> Plan:
 
 
 class _ModePlanner:
-    def __init__(self, planner: Planner, mode: Mode, relation: Relation) -> None:
+    def __init__(self, planner: Planning, mode: Mode, relation: Relation) -> None:
         self.planner = planner
         self.extract = planner.extract
         self.mode = mode
@@ -60,8 +72,8 @@ class _ModePlanner:
         self.add(planner.closures.rules_for(mode))
         if not self.exhaustive and not self.covers([r for r in self.planned if not r.calls]):
             endings = list(last_steps(self.planned, mode, self.relation, self.extract))
-            planner.exhaustive.random_differs |= bool(endings)
-            self.add(endings if planner.is_random else ())
+            if endings and planner.offer_to_generators():
+                self.add(endings)
         spread = max([Spread.FINITE, *(rule.spread for rule in self.planned)])
         plan = Plan(
             mode,
@@ -176,8 +188,7 @@ class _ModePlanner:
         clauses = planner.clauses
         if not (clauses.orders_numbers(rule.premises[0]) and clauses.accepts(mode.relation)):
             return plan
-        planner.exhaustive.random_differs = True
-        if not planner.is_random:
+        if not planner.offer_to_generators():
             return plan
         return replace(plan, rules=(self.plan_rule(rule, refills=True),), impossible=(), cost=1)
 

@@ -1,18 +1,14 @@
 """Rules as the clauses of a program for the search with unknowns."""
 
-from typing import TYPE_CHECKING
-
 from leanbridge.derive.datatypes import ARBITRARY, ENUM
 from leanbridge.derive.linear import Constraint, Linear, constraint, linear
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.encoding import decoded_part, encoder
 from leanbridge.emit.naming import comment_text, localised, string_literal
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.model import Atom, Premise, Rule
 from leanbridge.ir.terms import Call, Ctor, Lit, Term, Type, Var
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
 
 _COMPARISONS = {"≥": ".atLeastZero", "=": ".zero", "≠": ".nonZero"}
 _NOTHING = Code(".ctor 0 []")

@@ -1,23 +1,17 @@
 """Instances for the data types that lack them."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
-from leanbridge.derive.datatypes import ARBITRARY, EQUALITY, HASH, OF_VALUE, REPR, TO_VALUE
+from leanbridge.derive.datatypes import ARBITRARY, HASH, OF_VALUE, REPR, TO_VALUE
 from leanbridge.derive.plan import Mode
+from leanbridge.emit.classes import class_name
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.naming import comment_text, localised, string_literal
 from leanbridge.emit.signatures import binders, explicit
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.model import Atom, DataType, Field, Layout, Premise, Rule
 from leanbridge.ir.terms import Substitution, Type, Var, fresh
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
-
-
-def class_name(cls: str) -> str:
-    return cls if cls in (EQUALITY, HASH, REPR) else f"LeanBridge.{cls}"
 
 
 def declare(emitter: Emitter, unit: Unit, id: int, brackets: str = "()") -> DataType:
@@ -64,21 +58,6 @@ def bridge(emitter: Emitter, unit: Unit, cls: str, id: int) -> None:
     unit.keyword, unit.name = "instance", ""
     unit.result = apply(class_name(cls), emitter.types.whole(id).code)
     unit.body = apply("inferInstanceAs", apply(class_name(cls), target.code))
-
-
-def assumption(emitter: Emitter, cls: str, type: Type) -> Code:
-    """The instance for a type variable; for a family such as `β a`, at every index."""
-    shape = emitter.types[type].shape
-    indices = {
-        a.variable.name: Code(f"index{i}") for i, a in enumerate(shape.args) if a.role == "data"
-    }
-    bound = [
-        cat("(", indices[v.name], " : ", v.type.code, ") → ")
-        for v in shape.variables
-        if v.name in indices
-    ]
-    general = cat(*bound, apply(class_name(cls), shape.code)).substitute(indices)
-    return shape.at(type.args).code(general)
 
 
 def constructors(data: DataType) -> Iterator[tuple[Layout, list[tuple[Field, Var | None]]]]:

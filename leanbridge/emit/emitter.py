@@ -1,23 +1,14 @@
 """Building declarations on demand, each once, with all that they use."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from leanbridge.derive.backends import Backend, Group
-from leanbridge.derive.datatypes import CLASSES, EQUALITY
+from leanbridge.derive.datatypes import EQUALITY
 from leanbridge.derive.plan import Invoke, Mode, Plan, Refill, Refute, Spread, Underivable
 from leanbridge.derive.planner import Planner
-from leanbridge.emit import (
-    clauses,
-    data,
-    encoding,
-    equality,
-    exact,
-    functions,
-    replay,
-    signatures,
-    tables,
-)
+from leanbridge.emit import signatures
+from leanbridge.emit.classes import assumption, class_name
 from leanbridge.emit.naming import DeclarationNames
 from leanbridge.emit.units import Key, Unit
 from leanbridge.ir.code import Code, apply, cat
@@ -25,7 +16,9 @@ from leanbridge.ir.model import Atom, Premise
 from leanbridge.ir.terms import Term, Type
 
 
-class Emitter:
+class Emitter(ABC):
+    """What the writer of any declaration may ask for. `builders.py` says who writes which."""
+
     def __init__(self, planner: Planner, rejected: Mapping[str, Underivable] | None = None) -> None:
         """`rejected` gives, by `identity`, the declarations that Lean refused in an earlier try."""
         self.planner = planner
@@ -95,11 +88,13 @@ class Emitter:
             id is not None and self.types.is_recursive(id) for id in shared
         )
 
+    @abstractmethod
     def query(self, group: Group, mode: Mode, atom: Atom) -> Code:
-        return tables.query(self, group, mode, atom)
+        """A call from one tabled search to another of its group."""
 
+    @abstractmethod
     def refill(self, user: Unit, step: Refill) -> Code:
-        return replay.refill(self, user, step)
+        """A call that solves for the numbers in a value whose shape is given."""
 
     def instance(self, user: Unit, cls: str, type: Type) -> None:
         """Makes sure that Lean will find the instance of `cls` for `type`."""
@@ -107,7 +102,7 @@ class Emitter:
         if type.id is None or not self.types.supports(cls, type):
             raise Underivable(
                 f"`{type.code.render()}` has no `{cls}` instance, and none can be derived",
-                f"Write an instance of `{data.class_name(cls)}` for it.",
+                f"Write an instance of `{class_name(cls)}` for it.",
                 f"`{user.subject}`" if user.subject else "",
                 user.position,
             )
@@ -115,7 +110,7 @@ class Emitter:
             for part in self.types.parts(cls, type):
                 self.instance(user, *part)
         elif self.types[type].kind == "variable":
-            user.assumptions[data.assumption(self, cls, type)] = None
+            user.assumptions[assumption(self.types, cls, type)] = None
         else:
             self.use(user, (cls, type.id), type.args)
 
@@ -139,7 +134,7 @@ class Emitter:
         for unit in waiting:
             if unit in self._unbuilt:
                 self._unbuilt.remove(unit)
-                self._build(unit)
+                self.build(unit)
             if problem := unit.problem or self._rejected.get(identity(unit)):
                 raise problem
             for key in unit.dependencies:
@@ -148,48 +143,9 @@ class Emitter:
                     waiting.append(found[key])
         return found
 
-    def _build(self, unit: Unit) -> None:
-        kind, subject = unit.key
-        builders: dict[Any, Any] = {
-            "gen": self._generator,
-            "program": clauses.program,
-            "replay": replay.replay,
-            "encode": encoding.encode,
-            "decode": encoding.decode,
-            "menu": functions.menu,
-            "search": self._search,
-            "table": tables.rules,
-            "exact": exact.function,
-            "complete": exact.completeness,
-            "decidable": exact.decidable,
-            "view": data.view,
-            "hash": data.digest,
-            "read": data.reader,
-            "same": equality.test,
-            "same complete": equality.completeness,
-            "deriving": equality.deriving,
-            EQUALITY: equality.instance,
-        }
-        try:
-            if kind in CLASSES and isinstance(subject, int) and self.extract.types[subject].target:
-                data.bridge(self, unit, str(kind), subject)
-            elif kind in CLASSES and isinstance(subject, int) and kind != EQUALITY:
-                data.instance(self, unit, str(kind), subject)
-            else:
-                builders[kind](self, unit, subject)
-        except Underivable as problem:
-            unit.problem = problem
-
-    def _search(self, _: Emitter, unit: Unit, mode: Mode) -> None:
-        special = {Backend.TABLE: tables.search, Backend.UNIFY: replay.search}
-        special.get(self.planner.backends.of(mode), functions.search)(self, unit, mode)
-
-    def _generator(self, _: Emitter, unit: Unit, mode: Mode) -> None:
-        is_inferred = (
-            self.planner.shapes.is_input_driven(mode)
-            and self.random.backends.of(mode) is Backend.UNIFY
-        )
-        (replay.generator if is_inferred else functions.generator)(self, unit, mode)
+    @abstractmethod
+    def build(self, unit: Unit) -> None:
+        """Fills in the declaration that its key names."""
 
     def _name(self, key: Key) -> str:
         kind, subject = key

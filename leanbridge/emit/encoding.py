@@ -1,15 +1,11 @@
 """Turning values into the untyped terms of the search with unknowns, and back."""
 
-from typing import TYPE_CHECKING
-
 from leanbridge.emit.data import constructor_pattern, constructors, declare, helper
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.naming import localised
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.terms import Type, fresh
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
 
 TERM = "LeanBridge.Unify.Term"
 

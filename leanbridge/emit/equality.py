@@ -1,19 +1,16 @@
 """`DecidableEq`: Lean's own `deriving` where it works, and a proved function elsewhere."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from leanbridge.derive.datatypes import EQUALITY
 from leanbridge.emit.data import constructor_pattern, constructors, declare, helper
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.naming import localised
 from leanbridge.emit.steps import continued, substituting
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.model import DataType
 from leanbridge.ir.terms import Var, fresh
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
 
 
 def instance(emitter: Emitter, unit: Unit, id: int) -> None:

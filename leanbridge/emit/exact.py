@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from leanbridge.derive.plan import (
     Compute,
@@ -16,6 +15,7 @@ from leanbridge.derive.plan import (
     Step,
 )
 from leanbridge.emit.branches import Leaf, branch, paths
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.functions import declare, describe
 from leanbridge.emit.naming import localised
 from leanbridge.emit.signatures import binders, is_dependent, predicate, tuple_of
@@ -24,9 +24,6 @@ from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.model import Atom
 from leanbridge.ir.terms import Ctor, Lit, Offset, Term
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
 
 
 def own_atom(plan: Plan) -> Atom:

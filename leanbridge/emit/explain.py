@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from leanbridge.derive.backends import Backend
 from leanbridge.derive.plan import (
@@ -25,15 +24,13 @@ from leanbridge.derive.plan import (
     Step,
 )
 from leanbridge.derive.planner import Planner
+from leanbridge.emit.emitter import Emitter
+from leanbridge.emit.instances import Target
 from leanbridge.emit.naming import name_variables
 from leanbridge.emit.numbers import bound_code
 from leanbridge.emit.signatures import argument_hints, binders, input_arguments
 from leanbridge.ir.code import Code, cat, join
 from leanbridge.ir.model import RULE_SEPARATOR, Atom, Extract, Relation
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
-    from leanbridge.emit.instances import Target
 
 SLOW = "slow"
 _BREAK = "\x1e"

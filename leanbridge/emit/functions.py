@@ -1,12 +1,12 @@
 """The generator and the search of a mode."""
 
 from math import prod
-from typing import TYPE_CHECKING
 
 from leanbridge.derive.backends import Group
 from leanbridge.derive.plan import Mode, Plan, RulePlan
 from leanbridge.derive.recursion import must_end
 from leanbridge.emit.branches import Leaf, branch
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.naming import comment_text, string_literal
 from leanbridge.emit.signatures import (
     answer_type,
@@ -18,9 +18,6 @@ from leanbridge.emit.steps import GeneratorWriter, Writer
 from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, cat, join
 from leanbridge.ir.model import RULE_SEPARATOR
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
 
 UNPROVED_NOTE = " It rests on a negation that a search established, so it carries no proof."
 

@@ -1,10 +1,9 @@
 """Running the search with unknowns, and replaying what it finds to get a proof."""
 
-from typing import TYPE_CHECKING
-
 from leanbridge.derive.combine import equation
 from leanbridge.derive.plan import Mode, Plan, Refill
 from leanbridge.emit.clauses import Program, is_replayed, listed
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.encoding import TERM, decoded_part, decoder, encoder
 from leanbridge.emit.functions import declare, declare_search, describe
 from leanbridge.emit.naming import comment_text, localised
@@ -14,9 +13,6 @@ from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.model import Rule
 from leanbridge.ir.terms import Var
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
 
 
 def replay(emitter: Emitter, unit: Unit, id: int) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from leanbridge.derive.backends import Backend, Group
 from leanbridge.derive.datatypes import ARBITRARY, ENUM
@@ -26,6 +25,7 @@ from leanbridge.derive.plan import (
 )
 from leanbridge.derive.recursion import recursive_calls
 from leanbridge.emit.branches import Branches, Leaf, Switch
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.naming import localised, scoped
 from leanbridge.emit.numbers import bound_code, range_source
 from leanbridge.emit.signatures import is_dependent, predicate, projections, tuple_of
@@ -33,9 +33,6 @@ from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.model import RULE_SEPARATOR, Atom, Premise
 from leanbridge.ir.terms import Term, Var, subterms, typed
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
 
 
 def continued(head: Code, *binders: Code | str) -> Code:

@@ -1,12 +1,12 @@
 """The rules of a group of modes as one tabled program, and a search for each mode that runs it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from leanbridge.derive.backends import Group
 from leanbridge.derive.datatypes import EQUALITY, HASH
 from leanbridge.derive.plan import Mode, Plan
 from leanbridge.emit.branches import branch
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.exact import own_atom
 from leanbridge.emit.functions import claim, declare_search
 from leanbridge.emit.naming import comment_text, localised
@@ -24,9 +24,6 @@ from leanbridge.emit.units import Unit
 from leanbridge.ir.code import Code, apply, cat, fresh_name, join
 from leanbridge.ir.model import Argument, Atom, Relation
 from leanbridge.ir.terms import Substitution, Term, Var
-
-if TYPE_CHECKING:
-    from leanbridge.emit.emitter import Emitter
 
 
 def _statics(relation: Relation) -> list[Argument]:

@@ -8,6 +8,7 @@ from typing import Any
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Underivable
 from leanbridge.derive.planner import Planner
+from leanbridge.emit.builders import LeanEmitter
 from leanbridge.emit.emitter import Emitter, identity
 from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InternalError
@@ -43,7 +44,7 @@ class Refusals:
 
     def emitter(self, extract: Extract, options: PlanOptions, *, tolerant: bool) -> Emitter:
         planner = Planner(extract, options, tolerant=tolerant, inexact=frozenset(self._inexact))
-        return Emitter(planner, self._rejected)
+        return LeanEmitter(planner, self._rejected)
 
     def learn(self, listing: Listing, diagnostics: list[Diagnostic]) -> bool:
         """Whether Lean refused anything."""
