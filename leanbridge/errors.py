@@ -21,6 +21,12 @@ class Diagnostic:
     column: int
     severity: str
     message: str
+    reports_sorry: bool = False
+
+    @property
+    def rejects(self) -> bool:
+        """Whether the declaration that it is about is not proved: it has an error or a `sorry`."""
+        return self.severity == "error" or self.reports_sorry
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}: {self.severity}: {self.message}"

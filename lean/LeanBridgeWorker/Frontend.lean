@@ -12,8 +12,10 @@ open Lean Elab
 structure Diagnostic where
   line : Nat
   column : Nat
-  severity : String
+  severity : MessageSeverity
   message : String
+  /-- It is the warning that a declaration uses `sorry`. -/
+  reportsSorry : Bool
   deriving ToJson
 
 def diagnosticsOf (log : MessageLog) : IO (Array Diagnostic) :=
@@ -23,7 +25,8 @@ def diagnosticsOf (log : MessageLog) : IO (Array Diagnostic) :=
     return some {
       line := message.pos.line
       column := message.pos.column
-      severity := if message.severity matches .error then "error" else "warning"
+      severity := message.severity
+      reportsSorry := message.data.hasTag (· == `hasSorry)
       message := caption ++ (← message.data.toString) }
 
 def commandContext (input : Parser.InputContext) (position : String.Pos.Raw) : Command.Context :=

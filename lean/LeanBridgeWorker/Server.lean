@@ -1,5 +1,7 @@
 module
 public import LeanBridgeWorker.Load
+import LeanBridgeWorker.Messages
+import LeanBridgeWorker.Wire
 import LeanBridgeWorker.Native.Program
 import Lean.Compiler.IR.CompilerM
 import Lean.Compiler.InitAttr
@@ -26,17 +28,11 @@ structure Session where
 
 abbrev ServerM := StateRefT Session IO
 
-def field [FromJson α] (request : Json) (name : String) : IO α :=
-  IO.ofExcept (request.getObjValAs? α name)
-
 def loadedFile : ServerM File := do
   (← get).file?.getDM (throw (.userError "no file is loaded"))
 
-def diagnosticsReply (log : MessageLog) (more : List (String × Json) := []) : IO Json :=
-  return .mkObj (("diagnostics", toJson (← diagnosticsOf log)) :: more)
-
-def components (name : Name) : Json :=
-  toJson (name.components.map (·.toString (escape := false)))
+def components (name : Name) : List String :=
+  name.components.map (·.toString (escape := false))
 
 /-- A module's name as an `import` must spell it. -/
 def importName (name : Name) : IO String := do
@@ -45,71 +41,61 @@ def importName (name : Name) : IO String := do
     ["module", "prelude", "all", "public", "meta"].contains text
   return name.toStringWithToken (isToken := isToken)
 
-def answerLoad (request : Json) : ServerM Json := do
-  let source : ModuleRequest ← field request "module"
+def answerLoad (source : ModuleRequest) (runtimeLibrary : System.FilePath) (expectedHeader : Option String) : ServerM Reply := do
   let header ← source.header
   -- A setup that was kept from an earlier load holds only for the header that it was made for.
-  if (← field (α := Option String) request "expectedHeader").any (· != header) then
-    return .mkObj [("otherHeader", true)]
+  if expectedHeader.any (· != header) then return .otherHeader
   -- Modules cannot be unloaded, so a process serves only the imports that it first read.
   let setup := { source.setup with name := .anonymous, package? := none, options := {} }
   let (earlier, imports) := ((← get).file?, s!"{header} {source.searchPath} {(toJson setup).compress}")
-  if (← get).imports?.any (· != imports) then return .mkObj [("otherImports", true)]
-  let (file?, log) ← load source (← field request "runtimeLibrary") earlier
+  if (← get).imports?.any (· != imports) then return .otherImports
+  let (file?, log) ← load source runtimeLibrary earlier
   set { file?, imports? := imports : Session }
-  let some file := file? | diagnosticsReply log
+  let messages ← diagnosticsOf log
+  let some file := file? | return .diagnosed messages
   let env := file.state.env
   let isLeans (name : Name) := [`Init, `Std, `Lean, `Lake].contains name.getRoot
-  diagnosticsReply log [
-    ("module", components env.mainModule),
-    ("header", header),
-    ("isModule", env.header.isModule),
-    ("hasInitializers", !(regularInitAttr.ext.getState env).1.isEmpty),
-    ("provider", toJson (file.provider?.map components)),
-    ("dependencies", toJson (file.dependencies.filter (!isLeans ·) |>.map components))]
+  return .held messages (components env.mainModule) header env.header.isModule
+    (hasInitializers := !(regularInitAttr.ext.getState env).1.isEmpty) (file.provider?.map components)
+    (file.dependencies.filter (!isLeans ·) |>.map components)
 
-def answerExtract (respond : Json → Command.CommandElabM Json) (request : Json) : ServerM Json := do
+def answerExtract (respond : Json → Command.CommandElabM Json) (request : Json) : ServerM Reply := do
   let file ← loadedFile
   modify ({ · with base? := none, jobs? := none })
   let unlimited (scope : Command.Scope) :=
     { scope with opts := Elab.async.set (maxHeartbeats.set scope.opts 0) false }
   let state ← IO.mkRef { file.state with scopes := file.state.scopes.map unlimited }
   let context := commandContext file.input file.input.endPos
-  match ← (respond (request.getObjValD "request") context state).toBaseIO with
+  match ← (respond request context state).toBaseIO with
   | .error exception => throw (.userError (← exception.toMessageData.toString))
   | .ok result =>
     let base ← state.get
     modify ({ · with base? := base })
-    return .mkObj [("result", result)]
+    return .extracted result
 
-def answerElaborate (request : Json) : ServerM Json := do
+def answerElaborate (text : String) (mode : Mode) : ServerM Reply := do
   let file ← loadedFile
   let base := (← get).base?.getD file.state
   let mut env := base.env
   for extension in ← if file.isInEditor then pure #[] else scopedEnvExtensionsRef.get do
     -- Popping the last scope does nothing, so it is harmless if the extractor popped some.
     env := (max base.scopes.length file.state.scopes.length).repeat extension.popScope env
-  let mode : String ← field request "mode"
-  let base := (← get).jobs?.filter (fun _ => mode == "extend") |>.getD { base with env }
+  let base := (← get).jobs?.filter (fun _ => mode == .extend) |>.getD { base with env }
   -- A job may repeat a proof that the user left open. One that would run a `sorry` is refused by `withEntry`.
-  let start := { Command.mkState base.env {} (file.options.setBool `warn.sorry (mode == "aside")) with
+  let start := { Command.mkState base.env {} (file.options.setBool `warn.sorry (mode == .aside)) with
     nextMacroScope := base.nextMacroScope, ngen := base.ngen, auxDeclNGen := base.auxDeclNGen }
-  let input := Parser.mkInputContext (← field request "text") "<generated>"
+  let input := Parser.mkInputContext text "<generated>"
   let action := elaborateCommands input {} start (lint := false)
   let (state, log) ←
     if file.isInEditor then runCommands (fun command _ => Command.elabCommand command) input {} start false
-    else if ← field (α := Bool) request "compile" then action else withoutCodeGeneration action
-  if mode == "replace" || mode == "extend" && !log.hasErrors then modify ({ · with jobs? := state })
-  diagnosticsReply log
-
-def answerCheck (request : Json) : ServerM Json := do
-  let log ← checkModule (← field request "module") (← get).file? (← field request "lint")
-  diagnosticsReply log
+    else if mode == .aside then withoutCodeGeneration action else action
+  if mode == .replace || mode == .extend && !log.hasErrors then modify ({ · with jobs? := state })
+  return .diagnosed (← diagnosticsOf log)
 
 /-- The environment of jobs and the constant that the request names, which may be private. -/
-def findEntry (request : Json) : ServerM (Environment × Name) := do
+def findEntry (entry : String) : ServerM (Environment × Name) := do
   let some { env, .. } := (← get).jobs? | throw (.userError "nothing has been elaborated")
-  let name := (← field (α := String) request "entry").toName
+  let name := entry.toName
   let some info := env.find? (mkPrivateName env name) <|> env.find? name
     | throw (.userError s!"unknown job `{name}`")
   let arguments := mkApp (mkConst ``List [.zero]) (mkConst ``String)
@@ -119,41 +105,37 @@ def findEntry (request : Json) : ServerM (Environment × Name) := do
   return (env, info.name)
 
 /-- The interpreter refuses code that reaches `sorry`, so native code is refused too. -/
-def withEntry (request : Json) (action : Environment → Name → IO Json) : ServerM Json := do
-  let (env, entry) ← findEntry request
+def withEntry (entry : String) (action : Environment → Name → IO Reply) : ServerM Reply := do
+  let (env, entry) ← findEntry entry
   let some culprit := IR.getSorryDep env entry | action env entry
-  return .mkObj [("refusal", s!"cannot run code that depends on `{privateToUserName culprit}`, \
-    which uses `sorry`. Give it a definition.")]
+  return .refusal s!"cannot run code that depends on `{privateToUserName culprit}`, \
+    which uses `sorry`. Give it a definition."
 
-def answerRun (requests replies : IO.FS.Handle) (request : Json) : ServerM Json :=
-  withEntry request fun env entry => do
-  let arguments : List String ← field request "arguments"
+def answerRun (requests replies : IO.FS.Handle) (entry : String) (arguments : List String) : ServerM Reply :=
+  withEntry entry fun env entry => do
   let outcome ← EIO.toBaseIO <| IO.withStdin (.ofHandle requests) <| IO.withStdout (.ofHandle replies) do
     let job ← IO.ofExcept <| unsafe env.evalConst (List String → IO Unit) {} entry (checkMeta := false)
     job arguments
   match outcome with
-  | .ok () => return .mkObj []
-  | .error error => return .mkObj [("thrown", toString error)]
+  | .ok () => return .ran none
+  | .error error => return .ran (toString error)
 
-def answerEmit (request : Json) : ServerM Json := do
-  let linksRuntime := (← loadedFile).hasOurRuntime && (← field (α := Bool) request "linksRuntime")
-  withEntry request fun env entry =>
+def answerEmit (entry : String) (linksRuntime : Bool) : ServerM Reply := do
+  let linksRuntime := (← loadedFile).hasOurRuntime && linksRuntime
+  withEntry entry fun env entry =>
   match Native.emitProgram env entry linksRuntime with
-  | .ok code => return .mkObj [("code", code), ("linksRuntime", linksRuntime)]
-  | .error reason => return .mkObj [("impossible", reason)]
+  | .ok code => return .emitted code linksRuntime
+  | .error reason => return .notEmitted reason
 
-def answer (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) (request : Json) :
-    ServerM Json := do
-  match ← field (α := String) request "op" with
-  | "load" => answerLoad request
-  | "spell" => return .mkObj [("name", ← importName (← field request "name"))]
-  | "extract" => answerExtract respond request
-  | "elaborate" => answerElaborate request
-  | "save" => (← loadedFile).save (← field request "path"); return .mkObj []
-  | "check" => answerCheck request
-  | "run" => answerRun requests replies request
-  | "emit" => answerEmit request
-  | other => throw (.userError s!"unknown request `{other}`")
+def answer (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) : Request → ServerM Reply
+  | .load source runtimeLibrary expectedHeader => answerLoad source runtimeLibrary expectedHeader
+  | .spell name => return .spelled (← importName name)
+  | .extract request => answerExtract respond request
+  | .elaborate text mode => answerElaborate text mode
+  | .save path => do (← loadedFile).save path; return .saved
+  | .check source lint => do return .diagnosed (← diagnosticsOf (← checkModule source (← get).file? lint))
+  | .run entry arguments => answerRun requests replies entry arguments
+  | .emit entry linksRuntime => answerEmit entry linksRuntime
 
 /-- Answers requests until their pipe closes, or one of them is `done`, which it gives. -/
 def answerAll (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) : ServerM (Option Json) := do
@@ -162,9 +144,9 @@ def answerAll (respond : Json → Command.CommandElabM Json) (requests replies :
     if line.isEmpty then break
     let request := Json.parse line
     if let .ok outcome := request.bind (·.getObjVal? "done") then return outcome
-    let reply ← try answer respond requests replies (← IO.ofExcept request)
-      catch error => pure (.mkObj [("failure", toString error)])
-    replies.putStr (replyMark ++ reply.compress ++ "\n")
+    let reply ← try answer respond requests replies (← IO.ofExcept (request.bind decode))
+      catch error => pure (.failure (toString error))
+    replies.putStr (replyMark ++ (encode reply).compress ++ "\n")
     replies.flush
   return none
 

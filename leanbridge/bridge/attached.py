@@ -3,8 +3,9 @@
 import json
 import os
 from pathlib import Path
+from typing import Any
 
-from leanbridge.bridge.channel import Channel, Message
+from leanbridge.bridge.channel import Channel
 from leanbridge.bridge.client import Client
 from leanbridge.bridge.loading import Loaded
 from leanbridge.bridge.pipes import Pipes
@@ -26,11 +27,11 @@ class Parent(Channel):
         super().__init__(Pipes(os.dup(0), silent, os.dup(1)), pid=0)
         os.dup2(2, 1)
 
-    def task(self) -> Message:
-        task: Message = json.loads(self.line(Deadline(None, "the editor")) or "")
+    def task(self) -> dict[str, Any]:
+        task: dict[str, Any] = json.loads(self.line(Deadline(None, "the editor")) or "")
         return task
 
-    def finish(self, outcome: Message) -> None:
+    def finish(self, outcome: dict[str, Any]) -> None:
         """Lean ends this process once it has read the outcome."""
         self.close()
         self.send({"done": outcome})

@@ -1,14 +1,11 @@
 """The protocol of `lean/LeanBridgeWorker/Server.lean`, over a pair of pipes."""
 
-import json
 from abc import ABC, abstractmethod
-from typing import Any
 
 from leanbridge.bridge.pipes import Pipes
-from leanbridge.errors import InputError, InternalError
+from leanbridge.errors import InternalError
 from leanbridge.toolchain.processes import Deadline
-
-Message = dict[str, Any]
+lazy from leanbridge.bridge.protocol import Request, encode
 
 _REPLY_MARK = b"\0reply\0"
 
@@ -32,8 +29,8 @@ class Channel(ABC):
     def has_replied(self) -> bool:
         return self._reply is not None
 
-    def send(self, request: Message) -> None:
-        data = json.dumps(request, ensure_ascii=False).encode(errors="replace")
+    def send(self, request: object) -> None:
+        data = encode(request)
         self._asked, self._reply = True, None
         self._pipes.send(data + b"\n")
 
@@ -56,20 +53,16 @@ class Channel(ABC):
         self._asked, self._reply = False, reply
         return output or None
 
-    def receive(self, deadline: Deadline) -> Message:
+    def receive[R](self, request: Request[R], deadline: Deadline) -> R:
+        """The reply to `request`, which was the last to be sent."""
         try:
             while self._reply is None:
                 self.line(deadline)
         except BaseException:
             self.close()
             raise
-        reply: Message = json.loads(self._reply)
-        if "failure" in reply:
-            raise InternalError(f"internal error in the Lean worker: {reply['failure']}")
-        if "refusal" in reply:
-            raise InputError(reply["refusal"])
-        return reply
+        return request.read_reply(self._reply)
 
-    def call(self, request: Message, deadline: Deadline) -> Message:
+    def call[R](self, request: Request[R], deadline: Deadline) -> R:
         self.send(request)
-        return self.receive(deadline)
+        return self.receive(request, deadline)

@@ -7,15 +7,16 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from leanbridge.bridge.channel import Channel, Message
+from leanbridge.bridge.channel import Channel
 from leanbridge.bridge.conversation import Conversation
 from leanbridge.bridge.jobs import run_job
-from leanbridge.bridge.loading import Loaded, diagnostics_in
+from leanbridge.bridge.loading import Loaded
 from leanbridge.bridge.program import Compilation, Impossible, Program
 from leanbridge.bridge.source import Source
 from leanbridge.errors import Diagnostic
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.processes import Deadline
+lazy from leanbridge.bridge import protocol
 
 GENERATED = Path("<generated>")
 """The path in diagnostics about text that was given to `elaborate`."""
@@ -25,7 +26,7 @@ class Client(ABC):
     def __init__(self, source: Source, time_limit: float | None) -> None:
         self.source = source
         self._time_limit = time_limit
-        self._history: list[Message] = []
+        self._history: list[protocol.Request[Any]] = []
         """The last `extract` and the elaborations that stand on it, to repeat after a restart."""
 
     @abstractmethod
@@ -44,8 +45,8 @@ class Client(ABC):
     def extract(self, request: dict[str, Any], seconds: float | None = None) -> dict[str, Any]:
         """Ask `LeanBridge.Extract.respond`, in the state at the end of the file."""
         self._history.clear()
-        message = {"op": "extract", "request": request}
-        result: dict[str, Any] = self._call(message, seconds)["result"]
+        message = protocol.Extraction(request)
+        result = protocol.decode(self._call(message, seconds).answer, dict[str, Any])
         self._history.append(message)
         return result
 
@@ -55,20 +56,21 @@ class Client(ABC):
         They replace those of earlier calls, or `extend` them; an extension with errors is dropped.
         """
         if not extend:
-            self._history = [message for message in self._history if message["op"] == "extract"]
-        mode = "extend" if extend else "replace"
-        message = {"op": "elaborate", "text": text, "compile": True, "mode": mode}
-        diagnostics = diagnostics_in(self._call(message), GENERATED)
+            self._history = [
+                each for each in self._history if isinstance(each, protocol.Extraction)
+            ]
+        message = protocol.Elaborate(text, "extend" if extend else "replace")
+        diagnostics = self._call(message).diagnostics(GENERATED)
         if not (extend and any(d.severity == "error" for d in diagnostics)):
             self._history.append(message)
         return diagnostics
 
     def verify(self, text: str, seconds: float | None = None) -> list[Diagnostic]:
         """Elaborate commands after the last extraction alone, compile nothing and keep nothing."""
-        message = {"op": "elaborate", "text": text, "compile": False, "mode": "aside"}
+        message = protocol.Elaborate(text, "aside")
         channel = self._ready()
         deadline = Deadline(seconds or self._time_limit, f"Lean's work on {self.source.path}")
-        return diagnostics_in(channel.call(message, deadline), GENERATED)
+        return channel.call(message, deadline).diagnostics(GENERATED)
 
     def run(
         self,
@@ -85,7 +87,7 @@ class Client(ABC):
         """As `run`, in the interpreter alone. `deadline` does not cover starting Lean again."""
         channel = self._ready()
         deadline.attach(channel.pid)
-        request = {"op": "run", "entry": entry, "arguments": arguments}
+        request = protocol.Run(entry, arguments)
         return run_job(channel, request, deadline, None, None)
 
     def converse(self, entry: str) -> Conversation:
@@ -104,15 +106,15 @@ class Client(ABC):
     def _deadline(self, activity: str) -> Deadline:
         return Deadline(self._time_limit, activity)
 
-    def _call(self, request: Message, seconds: float | None = None) -> Message:
+    def _call[R](self, request: protocol.Request[R], seconds: float | None = None) -> R:
         channel, limit = self._ready(), min(filter(None, (seconds, self._time_limit)), default=None)
         return channel.call(request, Deadline(limit, f"Lean's work on {self.source.path}"))
 
     def _compilation(
         self, entry: str, links_runtime: bool = False, work: float = inf
     ) -> Compilation:
-        reply = self._call({"op": "emit", "entry": entry, "linksRuntime": links_runtime})
-        if reason := reply.get("impossible"):
-            return Impossible(reason)
-        objects = self._built().runtime_objects() if reply["linksRuntime"] else []
-        return Compilation(self._built().toolchain, reply["code"], objects, work)
+        reply = self._call(protocol.Emit(entry, links_runtime))
+        if isinstance(reply, protocol.NotEmitted):
+            return Impossible(reply.reason)
+        objects = self._built().runtime_objects() if reply.links_runtime else []
+        return Compilation(self._built().toolchain, reply.code, objects, work)

@@ -5,6 +5,7 @@ from threading import Event
 from leanbridge.bridge.channel import Channel
 from leanbridge.bridge.watch import Watch
 from leanbridge.errors import JobCrashed
+lazy from leanbridge.bridge import protocol
 
 
 class Conversation:
@@ -12,7 +13,8 @@ class Conversation:
         self._process, self._watch = process, Watch(Event())
         self._is_waiting = False
         self._watch.attach(process.pid)
-        process.send({"op": "run", "entry": entry, "arguments": []})
+        self._request = protocol.Run(entry, [])
+        process.send(self._request)
 
     def ask(self, line: str) -> str:
         """Raises `JobCrashed` if the job loops or ends."""
@@ -21,7 +23,8 @@ class Conversation:
         self._process.tell(line)
         answer = self._process.line(self._watch)
         if answer is None:
-            raise JobCrashed(f"the job ended: {self._process.receive(self._watch).get('thrown')}")
+            thrown = self._process.receive(self._request, self._watch).thrown
+            raise JobCrashed(f"the job ended: {thrown}")
         self._is_waiting = False
         return answer.decode(errors="replace")
 
@@ -31,4 +34,4 @@ class Conversation:
             return
         self._watch.heard()
         self._process.tell("")
-        self._process.receive(self._watch)
+        self._process.receive(self._request, self._watch)

@@ -4,10 +4,11 @@ import time
 from collections.abc import Generator
 from contextlib import closing
 
-from leanbridge.bridge.channel import Channel, Message
+from leanbridge.bridge.channel import Channel
 from leanbridge.bridge.program import Compilation, Program, note_interpreted
 from leanbridge.errors import JobCrashed, NativeUnavailable, StackOverflow, ToolchainError
 from leanbridge.toolchain.processes import Deadline
+lazy from leanbridge.bridge import protocol
 
 _SECONDS_BEFORE_COMPILING = 1.0
 _POLL_SECONDS = 0.05
@@ -15,7 +16,7 @@ _POLL_SECONDS = 0.05
 
 def run_job(
     process: Channel,
-    request: Message,
+    request: protocol.Run,
     deadline: Deadline,
     compilation: Compilation | None,
     cache_key: str | None,
@@ -52,8 +53,8 @@ def run_job(
         if not process.has_replied:
             process.close()
     if program:
-        yield from run_program(program, request["arguments"], deadline, cache_key, skip=results)
-    elif thrown := process.receive(deadline).get("thrown"):
+        yield from run_program(program, request.arguments, deadline, cache_key, skip=results)
+    elif thrown := process.receive(request, deadline).thrown:
         raise JobCrashed(f"the job threw an exception: {thrown}")
 
 

@@ -2,11 +2,21 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict
 lazy from argparse import ArgumentParser
 
-Setup = dict[str, Any]
-"""Lean's `ModuleSetup`: a module's name, options, plugins and the files of its imports."""
+
+class Setup(TypedDict):
+    """What we read of Lean's `ModuleSetup`. Its other fields pass from Lake to Lean unread."""
+
+    name: str
+    isModule: bool
+    importArts: dict[str, list[list[str]]]
+    dynlibs: list[str]
+    plugins: list[dict[str, str]]
+    options: dict[str, str | int | bool]
+    leanArgs: NotRequired[list[str]]
+    """Added by our build hook."""
 
 
 def with_arguments(setup: Setup, arguments: Sequence[str], root: Path) -> Setup:
@@ -26,8 +36,9 @@ def with_arguments(setup: Setup, arguments: Sequence[str], root: Path) -> Setup:
         {"path": str(root / path)} | ({"initFn": function} if function else {})
         for path, _, function in (plugin.partition("=") for plugin in given.plugin)
     ]
-    return setup | {
+    extended: Setup = setup | {
         "options": options | setup["options"],
         "plugins": plugins + setup["plugins"],
         "dynlibs": [str(root / path) for path in given.load_dynlib] + setup["dynlibs"],
     }
+    return extended

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leanbridge.bridge import spare
-from leanbridge.bridge.channel import Message
 from leanbridge.bridge.inputs import Inputs, files_key
 from leanbridge.bridge.lake import Lake, SearchPaths, Setup
 from leanbridge.bridge.process import LeanProcess
@@ -26,11 +25,12 @@ from leanbridge.errors import Diagnostic, LeanError
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.processes import Deadline
 from leanbridge.toolchain.sources import RUNTIME
+lazy from leanbridge.bridge import protocol
 
 # A loose file cannot take the name of a library that it, or its derived module, may import.
 _TAKEN_NAMES = {"Init", "Std", "Lean", "Lake", RUNTIME}
 _OUTSIDE_ANY_LIBRARY = {"_unknown", "lakefile"}
-_LOOSE_SETUP = {
+_LOOSE_SETUP: Setup = {
     "name": "_unknown",
     "isModule": False,
     "importArts": {},
@@ -58,17 +58,13 @@ class LoadedFile:
     """What the bridge itself needs to know of a load."""
 
     summary: Loaded
-    request: Message
+    request: protocol.Load
     """Sending this again repeats the load."""
     module: ModuleName
     runtime: ModuleName
     has_initializers: bool
     fingerprint: str | None
     imports: spare.Imports | None
-
-
-def diagnostics_in(reply: Message, path: Path) -> list[Diagnostic]:
-    return [Diagnostic(path=path, **item) for item in reply["diagnostics"]]
 
 
 class Loading:
@@ -104,18 +100,18 @@ class Loading:
 
     def finish(self, deadline: Deadline) -> tuple[LoadedFile, LeanProcess]:
         reply = self._reply(deadline)
-        diagnostics = diagnostics_in(reply, self._source.path)
+        diagnostics = reply.diagnostics(self._source.path)
         errors = [item for item in diagnostics if item.severity == "error"]
-        if "module" not in reply:
+        if not isinstance(reply, protocol.Held):
             raise LeanError(errors)
         runtime = self._place_runtime(reply, deadline)
-        files = sorted(map(str, self._files_read(reply["dependencies"])))
+        files = sorted(map(str, self._files_read(reply.dependencies)))
         fingerprint = self._inputs.record(files, loaded_since_ns=self._started_ns)
         if fingerprint and self._needs_lake:
-            remember_setup(self._inputs, reply["header"], self._setup, files)
+            remember_setup(self._inputs, reply.header, self._setup, files)
         summary = Loaded(
-            module=self._spell(reply["module"], deadline),
-            is_module=reply["isModule"],
+            module=self._spell(reply.module, deadline),
+            is_module=reply.is_module,
             runtime_module=self._spell(runtime.module, deadline),
             runtime_copy=runtime.copy,
             errors=tuple(errors),
@@ -123,9 +119,9 @@ class Loading:
         file = LoadedFile(
             summary=summary,
             request=self._request,
-            module=reply["module"],
+            module=reply.module,
             runtime=runtime.module,
-            has_initializers=reply["hasInitializers"],
+            has_initializers=reply.has_initializers,
             fingerprint=fingerprint,
             imports=spare.Imports(self._surroundings, files, files_key(files))
             if fingerprint
@@ -141,17 +137,17 @@ class Loading:
         if self._lake:
             self._lake.close()
 
-    def _reply(self, deadline: Deadline) -> Message:
+    def _reply(self, deadline: Deadline) -> protocol.Diagnosed:
         if self._lake and self._needs_lake:
             self._send(self._lake.setup(deadline), self._lake.search_paths(deadline))
             if not self._had_manifest:
                 self._inputs = self._present_inputs()  # Lake has just written one.
-        reply = self._process.receive(deadline)
-        if "otherImports" in reply:
+        reply = self._process.receive(self._request, deadline)
+        while isinstance(reply, protocol.OtherImports):
             self._process.close()
             self._process = LeanProcess(self._artifacts, self._source.project_root)
             reply = self._process.call(self._request, deadline)
-        if "otherHeader" in reply:
+        if isinstance(reply, protocol.OtherHeader):
             self._needs_lake = True
             return self._reply(deadline)
         return reply
@@ -170,34 +166,30 @@ class Loading:
             stem = self._source.real_path.stem
             setup = setup | {"name": escape(["Loose", stem] if stem in _TAKEN_NAMES else [stem])}
         library = self._artifacts.toolchain.prefix / "lib" / "lean"
-        self._request = {
-            "op": "load",
-            "runtimeLibrary": str(self._artifacts.runtime_library),
-            "expectedHeader": expected_header,
-            "module": {
-                "path": str(self._source.real_path),
-                "text": self.text,
-                "setup": setup,
-                "searchPath": [*map(str, paths.oleans), str(library)],
-                "extraModules": self._artifacts.runtime_files(),
-            },
-        }
+        module = protocol.Module(
+            str(self._source.real_path),
+            self.text,
+            setup,
+            [*map(str, paths.oleans), str(library)],
+            self._artifacts.runtime_files(),
+        )
+        self._request = protocol.Load(module, str(self._artifacts.runtime_library), expected_header)
         self._process.send(self._request)
 
     def _spell(self, module: ModuleName, deadline: Deadline) -> str:
         """Only Lean knows which names need `«»` in an `import`."""
-        return str(self._process.call({"op": "spell", "name": escape(module)}, deadline)["name"])
+        return self._process.call(protocol.Spell(escape(module)), deadline).name
 
-    def _place_runtime(self, reply: Message, deadline: Deadline) -> RuntimePlace:
+    def _place_runtime(self, reply: protocol.Held, deadline: Deadline) -> RuntimePlace:
         root, lake = self._source.project_root, self._lake
-        module, imported = reply["module"], reply["provider"]
+        module, imported = reply.module, reply.provider
         if not (root and lake and self._in_library):
             return RuntimePlace(imported or [RUNTIME], None)
         return existing_runtime(root, self._paths.sources, module, imported) or new_runtime(
             self._source.real_path, module, lambda name: lake.would_build(name, deadline)
         )
 
-    def _files_read(self, dependencies: list[ModuleName]) -> Iterator[Path]:
+    def _files_read(self, dependencies: list[list[str]]) -> Iterator[Path]:
         """The sources of the imports, or their `.olean` where there is none, and lakefiles."""
         for module in dependencies:
             source = find_module(self._paths.sources, module, ".lean")

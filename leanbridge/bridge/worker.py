@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Self
 
 from leanbridge.bridge import spare
-from leanbridge.bridge.channel import Message
 from leanbridge.bridge.client import Client
 from leanbridge.bridge.jobs import run_job, run_program
-from leanbridge.bridge.loading import Loaded, LoadedFile, Loading, diagnostics_in
+from leanbridge.bridge.loading import Loaded, LoadedFile, Loading
 from leanbridge.bridge.process import LeanProcess
 from leanbridge.bridge.project import escape
 from leanbridge.bridge.source import Source
@@ -19,6 +18,7 @@ from leanbridge.toolchain.cache import scratch_directory
 from leanbridge.toolchain.discovery import find_toolchain, require_toolchain
 from leanbridge.toolchain.processes import Deadline
 from leanbridge.toolchain.sources import RUNTIME
+lazy from leanbridge.bridge import protocol
 lazy from leanbridge.toolchain.build import build
 
 
@@ -64,9 +64,9 @@ class Worker(Client):
             if file.summary.is_module or file.has_initializers:
                 checker = owned.enter_context(closing(self._new_process()))
             olean = owned.enter_context(scratch_directory()) / "file.olean"
-            process.call({"op": "save", "path": str(olean)}, deadline)
-            request = {"op": "check", "module": self._derived(file, text, olean), "lint": lint}
-            return diagnostics_in(checker.call(request, deadline), self.source.derived_path)
+            process.call(protocol.Save(str(olean)), deadline)
+            request = protocol.Check(self._derived(file, text, olean), lint)
+            return checker.call(request, deadline).diagnostics(self.source.derived_path)
 
     def run(
         self,
@@ -90,7 +90,7 @@ class Worker(Client):
                 lines = run_program(compilation.finish(deadline), arguments, deadline, cache_key)
             else:
                 process = self._ready()
-                request = {"op": "run", "entry": entry, "arguments": arguments}
+                request = protocol.Run(entry, arguments)
                 lines = run_job(process, request, deadline, compilation, cache_key)
             self._job.callback(owned.close)
             yield from owned.enter_context(closing(lines))
@@ -143,28 +143,28 @@ class Worker(Client):
             return self._process
         self.close()
         self._process = self._new_process()
-        for request in (file.request, *self._history):
-            reply = self._process.call(request, deadline)
-            if request is file.request and "module" not in reply:
-                self.close()
-                raise InternalError(f"{self.source.path} no longer loads. Run the command again.")
+        if not isinstance(self._process.call(file.request, deadline), protocol.Held):
+            self.close()
+            raise InternalError(f"{self.source.path} no longer loads. Run the command again.")
+        for request in self._history:
+            self._process.call(request, deadline)
         return self._process
 
-    def _derived(self, file: LoadedFile, text: str, olean: Path) -> Message:
-        module: Message = file.request["module"]
-        ours = module["extraModules"]
-        return module | {
-            "path": str(self.source.derived_path),
-            "text": text,
-            "setup": module["setup"]
-            | {"name": escape([*file.module, "Derived"]), "isModule": False},
-            "extraModules": ours
+    def _derived(self, file: LoadedFile, text: str, olean: Path) -> protocol.Module:
+        module = file.request.source
+        ours = module.extra_modules
+        return protocol.Module(
+            str(self.source.derived_path),
+            text,
+            module.setup | {"name": escape([*file.module, "Derived"]), "isModule": False},
+            module.search_path,
+            ours
             | {
                 # A copy holds what our modules hold, so they can stand in for an unwritten one.
                 escape(file.runtime): ours[RUNTIME],
                 escape(file.module): module_files(olean, is_module=file.summary.is_module),
             },
-        }
+        )
 
 
 def _built_artifacts(source: Source) -> Artifacts:

@@ -82,11 +82,7 @@ class Refutation:
     def text(self, tactics: Sequence[Tactic]) -> tuple[str, range]:
         """The Lean commands, and the line of each fact."""
         stated = self._theorem.statement.stated
-        units = {key: unit for tactic in tactics for key, unit in tactic.units.items()}
-        if any(tactic.needs_runtime for tactic in tactics):
-            preamble = "section\n" + commands(units, "Refutation").text + "end\n"
-        else:
-            preamble = assemble(units, first_line=1, visibility=None).text + "\n" * bool(units)
+        preamble = _preamble(tactics)
         lines = [
             cat(
                 "example : ",
@@ -105,6 +101,20 @@ class Refutation:
         first = preamble.count("\n") + 2
         names = name_variables(code, {name: hint_of(name) for name in self._facts})
         return preamble + code.render(names) + "\n", range(first, first + len(tactics))
+
+    def denial(self, tactics: Sequence[Tactic], index: int) -> str:
+        """Lean commands that are accepted only if the fact at `index` is false."""
+        denied = apply("¬", list(self._facts.values())[index])
+        statement = denied.render(name_variables(denied, {}))
+        return f"{_preamble(tactics)}example : {statement} := by {tactics[index].text}\n"
+
+
+def _preamble(tactics: Sequence[Tactic]) -> str:
+    """The instances that the tactics need."""
+    units = {key: unit for tactic in tactics for key, unit in tactic.units.items()}
+    if any(tactic.needs_runtime for tactic in tactics):
+        return "section\n" + commands(units, "Refutation").text + "end\n"
+    return assemble(units, first_line=1, visibility=None).text + "\n" * bool(units)
 
 
 def _reverting(tactic: Tactic) -> Tactic:

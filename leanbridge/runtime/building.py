@@ -48,7 +48,7 @@ class Refusals:
 
     def learn(self, listing: Listing, diagnostics: list[Diagnostic]) -> bool:
         """Whether Lean refused anything."""
-        faults = [d for d in diagnostics if d.severity == "error" or "`sorry`" in d.message]
+        faults = [d for d in diagnostics if d.rejects]
         self._rounds = self._rounds + 1 if faults else 0
         if self._rounds >= MAX_ROUNDS:
             raise InternalError(f"Lean keeps rejecting the derived code: {faults[0].message}")

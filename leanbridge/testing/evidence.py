@@ -125,17 +125,15 @@ def _by_kernel(session: Session, suite: Suite, refutation: Refutation) -> Confir
     chosen = [next(menu) for menu in menus]
     while True:
         text, lines = refutation.text(chosen)
-        faults = [
-            d
-            for d in session.worker.verify(text, TACTIC_SECONDS)
-            if d.severity == "error" or "`sorry`" in d.message
-        ]
+        faults = [d for d in session.worker.verify(text, TACTIC_SECONDS) if d.rejects]
         if not faults:
             return Confirmation("kernel", text)
-        failed = {lines.index(d.line): d.message for d in faults if d.line in lines}
+        failed = sorted({lines.index(d.line) for d in faults if d.line in lines})
+        # `decide` fails both on a false fact and on one that it cannot evaluate.
+        denials = (refutation.denial(chosen, i) for i in failed if chosen[i].text == DECIDE)
         if any(
-            chosen[i].text == DECIDE and "proved that the proposition" in message
-            for i, message in failed.items()
+            not any(d.rejects for d in session.worker.verify(denial, TACTIC_SECONDS))
+            for denial in denials
         ):
             return Confirmation(is_contradicted=True)
         for index in (

@@ -1,0 +1,58 @@
+"""A message that does not have its type is an error, on either side."""
+
+import pytest
+from msgspec import defstruct
+
+from leanbridge.bridge.protocol import Request, Spell, Spelled
+from leanbridge.errors import InternalError
+from leanbridge.ir.record import Case
+
+
+def request(tag, reply=Spelled, **fields):
+    """A request with any fields, which expects any reply."""
+
+    class Malformed(Request[reply], tag=tag):
+        __annotations__ = dict.fromkeys(fields, object)
+
+    return Malformed(**fields)
+
+
+def spelled(*fields):
+    return defstruct("Spelled", fields, bases=(Case,))
+
+
+@pytest.fixture
+def worker(folder, start):
+    return start(folder.write("A.lean", "inductive Even : Nat → Prop | zero : Even 0"))
+
+
+def test_lean_refuses_a_malformed_request_and_goes_on(worker):
+    for malformed, complaint in [
+        (request("spel", name="A"), "malformed request `spel`"),
+        (request("spell"), "malformed request `spell`"),
+        (request("spell", name=1), "malformed request `spell`"),
+        (request("spell", name="A", loudly=True), "unknown field `loudly`"),
+        (request("emit", entry="run"), "linksRuntime"),
+        (request("elaborate", text="", mode="append"), "malformed request `elaborate`"),
+    ]:
+        with pytest.raises(InternalError, match=complaint):
+            worker._call(malformed)
+    assert worker._call(Spell("module")) == Spelled("«module»")
+
+
+def test_python_refuses_a_reply_of_another_type(worker):
+    for expected, complaint in [
+        (spelled(), "unknown field `name`"),
+        (spelled(("name", str), ("length", int)), "missing required field `length`"),
+        (spelled(("name", int)), "Expected `int`"),
+        (defstruct("Other", [], bases=(Case,)), "Invalid value 'spelled'"),
+    ]:
+        with pytest.raises(InternalError, match=complaint):
+            worker._call(request("spell", expected, name="A"))
+
+
+def test_a_sorry_is_told_apart_from_a_warning_that_mentions_one(worker):
+    text = (
+        'example : False := sorry\n@[deprecated "no `sorry`" (since := "")] def a := 1\ndef b := a'
+    )
+    assert [(each.line, each.rejects) for each in worker.verify(text)] == [(1, True), (3, False)]
