@@ -8,6 +8,7 @@ from benchmarks.measure import Run, run
 from benchmarks.workloads import WORKLOADS, Workload, source
 from leanbridge import LeanFile
 from leanbridge.bridge import Source, Worker
+from leanbridge.bridge.questions import Relations
 from leanbridge.bridge.tuning import tuning
 from leanbridge.toolchain.discovery import require_toolchain
 from tests.conftest import LakeProject
@@ -65,7 +66,7 @@ class Harness:
         self._derived = f"import LeanBridge\n{source(name)}\n{commands}"
         self._main, self._name, self._project = _main(name, workload), name, folder / "project"
         with Worker(Source.locate(path)) as worker:
-            worker.extract({"specs": [], "outline": []})
+            worker.extract(Relations([]))
             if faults := worker.elaborate(commands + _main(name, workload)):
                 raise SystemExit("\n".join(map(str, faults)))
             self._program = worker.compile(f"Bench.{name}.harness").path

@@ -11,13 +11,15 @@ import time
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from copy import replace
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from leanbridge.bridge import Source
+from leanbridge.bridge.questions import Relations, Spec
 from leanbridge.bridge.session import Session
 from leanbridge.errors import InputError, TimeLimitError
+from leanbridge.ir.model import Declaration, Extract, Position
 from leanbridge.relations.generated import Request
 from leanbridge.relations.module import Made, make_module
 from leanbridge.relations.results import Skipped
@@ -62,44 +64,39 @@ class Survey(Session):
     """A session that counts `imported`, if there are any, as the file's own relations."""
 
     imported: Sequence[str] = ()
-    reply: dict[str, Any]
+    outline: Sequence[Declaration] = ()
 
-    def extract(
-        self, specs: Sequence[dict[str, Any]], outline: Sequence[str] = ()
-    ) -> dict[str, Any]:
+    def relations(self, question: Relations) -> Extract:
         if not self.imported:
-            self.reply = super().extract(specs, outline)
-            return self.reply
-        reply = super().extract(
-            [{"text": f"@{name}", "arguments": None, "produces": False} for name in self.imported]
-        )
+            extract = super().relations(question)
+            self.outline = extract.outline
+            return extract
+        specs = [Spec(f"@{name}", None, produces=False) for name in self.imported]
+        extract = super().relations(Relations(specs))
 
         def unwrapped(id: int) -> int:
             """The relation itself, where the spec became a rule that only calls it."""
-            entry = reply["entries"][id]
-            rules = entry.get("rules", ()) if entry["kind"] == "spec" else ()
-            calls = [p["call"] for rule in rules for p in rule.get("premises", ()) if p["call"]]
-            return int(calls[0]["id"]) if len(calls) == 1 else id
+            relation = extract.relations[id]
+            rules = relation.rules if relation.kind == "spec" else ()
+            calls = [p.atom for rule in rules for p in rule.premises if p.atom]
+            return calls[0].relation if len(calls) == 1 else id
 
-        common = {"kind": "relation", "position": None, "signature": ""}
-        declarations = [
-            common | {"name": name, "entry": unwrapped(goal["id"])}
-            for name, goal in zip(self.imported, reply["goals"], strict=True)
+        self.outline = [
+            Declaration("relation", name, None, "", unwrapped(goal.relation))
+            for name, goal in zip(self.imported, extract.goals, strict=True)
         ]
-        self.reply = reply | {"goals": [], "outline": declarations}
-        return self.reply
+        return replace(extract, goals=[], outline=self.outline)
 
     def sorts(self) -> dict[str, str]:
         """The keyword that declares each relation of the last run."""
         lines = self.source.read().split("\n")
 
-        def sort(declaration: dict[str, Any]) -> str:
-            position = declaration["position"]
-            before = lines[position["line"] - 1][: position["column"]].split()
+        def sort(position: Position) -> str:
+            before = lines[position.line - 1][: position.column].split()
             keyword = before[-1] if before else "inductive"
             return keyword if keyword in SORTS else "definition"
 
-        return {d["name"]: sort(d) for d in self.reply["outline"]}
+        return {d.name: sort(d.position) for d in self.outline if d.position}
 
 
 @dataclass
@@ -220,7 +217,7 @@ def survey_file(tally: Tally, path: Path, folder: Path, time_limit: float) -> No
     try:
         if made := tally.attempt(session, str(path)):
             tally.record(source, session.sorts(), made)
-        elif hasattr(session, "reply"):
+        else:
             tally.relations.update((source, sort) for sort in session.sorts().values())
     finally:
         session.close()

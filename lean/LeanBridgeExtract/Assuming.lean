@@ -45,18 +45,28 @@ partial def unusedName (stem : String) (number := 1) : CommandElabM Name := do
   let isFree := (← resolveGlobalName name).isEmpty && ((Parser.getTokenTable (← getEnv)).find? name.toString).isNone
   if isFree then return name else unusedName stem (number + 1)
 
+/-- What Lean made of a text: a theorem with a `name`, or else a `refusal` or an `error`. -/
+structure Reading where
+  name : Option String := none
+  text : String := ""
+  statedBy : Option String := none
+  refusal : Option String := none
+  error : Option String := none
+  constants : Constants := {}
+  deriving ToJson
+
 /-- Elaborates the theorem as if it began on `line`, or else changes nothing. The `text` of the answer is what was elaborated. -/
-def assume (offered : String) (line : Nat) (facts : Array ConstantInfo) (describes : Bool) : CommandElabM Json := do
+def assume (offered : String) (line : Nat) (facts : Array ConstantInfo) (describes : Bool) : CommandElabM Reading := do
   let (saved, env) := (← get, ← getEnv)
   let parse (text : String) := Parser.runParserCategory env `command text (fileName := "line")
   let command ← match parse offered with
     | .ok command => pure command
     | .error message => match parse (offered ++ "\n := sorry") with
       | .ok command => pure command
-      | .error _ => return obj [("error", message.replace "line:" "at ")]
+      | .error _ => return { error := some (message.replace "line:" "at ") }
   let (wished, signature) ← match vetSyntax env command with
     | .ok parts => pure parts
-    | .error reason => return obj [("refusal", reason)]
+    | .error reason => return { refusal := some reason }
   let name ← unusedName (if let .str _ last := wished then last else "conjecture")
   let text := s!"theorem {name} {(signature.getSubstring? false false).elim "" (·.toString)} := sorry"
   let padded := "".pushn '\n' (line - 1) ++ text
@@ -71,15 +81,15 @@ def assume (offered : String) (line : Nat) (facts : Array ConstantInfo) (describ
     let statement := (← getConstInfo full).type
     try liftTermElabM (vetConstants statement) catch error =>
       set saved
-      return obj [("refusal", ← error.toMessageData.toString)]
+      return { refusal := some (← error.toMessageData.toString) }
     let stated ← liftTermElabM (tryCatchRuntimeEx (statedBy facts statement) fun _ => pure none)
-    let constants ← if describes then liftTermElabM (constantsJson statement) else pure .null
-    return obj [("name", userName full), ("text", text), ("statedBy", toJson (stated.map userName)), ("constants", constants)]
+    let constants : Constants ← if describes then liftTermElabM (constantsOf statement) else pure {}
+    return { name := some (userName full), text, statedBy := stated.map userName, constants }
   catch error =>
     set saved
-    return obj [("error", ← error.toMessageData.toString)]
+    return { error := some (← error.toMessageData.toString) }
 
-def assumeAll (texts : Array String) (compares : Bool) : CommandElabM (Array Json) := do
+def assumeAll (texts : Array String) (compares : Bool) : CommandElabM (Array Reading) := do
   let facts ← if compares then (·.filter (·.isTheorem)) <$> liftTermElabM ownDeclarations else pure #[]
   let lines := (← getFileMap).positions.size
   texts.mapIdxM fun index text => assume text (lines + 1 + index) facts compares

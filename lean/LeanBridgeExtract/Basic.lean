@@ -42,6 +42,8 @@ structure State where
   printed : Std.HashMap Expr (String × Array String) := {}
   obstacles : NameMap (Option String) := {}
   privateNames : NameSet := {}
+  /-- The names in all the code that has been printed. -/
+  names : Std.HashSet String := {}
 
 structure Context where
   depth : Nat := 0
@@ -103,8 +105,10 @@ def position (name : Name) : MetaM Json := do
   let module := (env.getModuleIdxFor? name).map (env.header.modules[·.toNat]!.module.toString)
   return positionJson module ranges.selectionRange.pos
 
-/-- Runs `describe`, and gives the reason in its place if it cannot be done. -/
-def orProblem (describe : ExtractM (List (String × Json))) : ExtractM (List (String × Json)) :=
-  tryCatchRuntimeEx describe fun error => return [("problem", ← error.toMessageData.toString)]
+/-- Runs `describe`. If that fails, gives the reason as `problem`, and the `blank` fields in place of the real ones. -/
+def orProblem (describe : ExtractM (List (String × Json))) (blank : List (String × Json) := []) : ExtractM (List (String × Json)) :=
+  tryCatchRuntimeEx describe fun error => return ("problem", Json.str (← error.toMessageData.toString)) :: blank
+
+def emptyArrays (fields : List String) : List (String × Json) := fields.map (·, .arr #[])
 
 end LeanBridge.Extract

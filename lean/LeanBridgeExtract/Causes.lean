@@ -79,7 +79,7 @@ def violation (binders : Array Expr) (body : Expr) : MetaM Expr :=
 
 def claimJson (p : Expr) : ExtractM Json := do
   let p ← withoutHypotheses (← withProofTakersUnfolded p)
-  return obj [("variables", .arr (← (← freeVariables #[p]).mapM variableJson)), ("premise", ← premiseJson "claim#0" p)]
+  return obj [("variables", .arr (← (← freeVariables #[p]).mapM termJson)), ("premise", ← premiseJson "claim#0" p)]
 
 def maxCauseDepth : Nat := 10
 
@@ -92,7 +92,7 @@ partial def partJson (p : Expr) (depth := 0) : ExtractM Json := do
       ("kind", Json.str kind), ("label", toJson (← code p)), ("observed", .arr (← observationsJson (terms.filter (!·.isFVar)) (terms.filter (!·.isFVar)))),
       ("parts", .arr (← parts.mapM (partJson · (depth + 1))))]
   let quantified (kind : String) (xs : Array Expr) (witness body : Expr) := do
-    node kind #[body] [("bound", .arr (← (← xs.filterM (not <$> isProof ·)).mapM variableJson)), ("witness", ← claimJson witness)]
+    node kind #[body] [("bound", .arr (← (← xs.filterM (not <$> isProof ·)).mapM termJson)), ("witness", ← claimJson witness)]
   let described ← do
     if depth ≥ maxCauseDepth then node "plain" #[]
     else if let some (kind, parts) ← connective? p then node kind parts

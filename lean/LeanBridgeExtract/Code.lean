@@ -121,7 +121,8 @@ def code (e : Expr) : ExtractM Code := do
       printFaithfully body (!hidden.isEmpty)
     let printed := (text, if e.getUsedConstants.any (isHidden (← getEnv)) then names.push privateMark else names)
     modify fun s => { s with
-      printed := s.printed.insert closed printed, privateNames := hidden.foldl (·.insert ·) s.privateNames }
+      printed := s.printed.insert closed printed, privateNames := hidden.foldl (·.insert ·) s.privateNames
+      names := s.names.insertMany names }
     return printed
   let text := ids.zipIdx.foldl (fun text (id, index) => text.replace (marker index) (hole id)) template
   return { text, uses := ids, names }
@@ -135,6 +136,7 @@ def written (name : Name) : CoreM String := do
 def constantCode (name : Name) : ExtractM Code := do
   if isPrivateName name then modify fun s => { s with privateNames := s.privateNames.insert name }
   let visible ← if isPrivateName name then pure (privateToUserName name) else unresolveNameGlobal name
+  modify fun s => { s with names := s.names.insert visible.getRoot.toString }
   return {
     text := ← written visible
     names := #[visible.getRoot.toString] ++ if isHidden (← getEnv) name then #[privateMark] else #[] }

@@ -23,7 +23,14 @@ def mayCount (env : Environment) (code : Expr) : Bool :=
       used.any fun other => [``List, ``Array, ``Vector, ``String, ``ByteArray, ``Substring.Raw, `Std].any (·.isPrefixOf other)
   (code.find? isStep).isSome || code.getUsedConstants.any measures
 
-def constantsJson (statement : Expr) : MetaM Json := do
+structure Constants where
+  numbers : List Nat := []
+  words : List String := []
+  limits : List Nat := []
+  counts : Bool := false
+  deriving ToJson
+
+def constantsOf (statement : Expr) : MetaM Constants := do
   let env ← getEnv
   let code := (reachedFrom env statement).toList.flatMap (meaningOf env)
   let (numbers, words) ← literalsIn (statement :: code)
@@ -31,8 +38,8 @@ def constantsJson (statement : Expr) : MetaM Json := do
   let limits := widths.filterMap fun (type, width) => if used.any type.isPrefixOf then some (2 ^ width) else none
   -- A length in the statement itself meets no constant unless the statement has one.
   let hasOwn := (← literalsIn [statement]).1.any (· > 2)
-  return obj [
-    ("numbers", toJson numbers.toList.eraseDups), ("words", toJson words.toList.eraseDups), ("limits", toJson limits),
-    ("counts", (if hasOwn then statement :: code else code).any (mayCount env))]
+  return {
+    numbers := numbers.toList.eraseDups, words := words.toList.eraseDups, limits
+    counts := (if hasOwn then statement :: code else code).any (mayCount env) }
 
 end LeanBridge.Extract

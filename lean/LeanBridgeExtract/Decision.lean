@@ -23,15 +23,23 @@ def assumption? (p : Expr) : ExtractM (Option Code) := do
   lambdaTelescope (split.head.beta statics) fun values body => do
     code (← mkForallFVars values (.app (.const ``Decidable []) body))
 
-/-- What would make `p`, a part of a premise that has no instance, decidable. -/
-def need (p : Expr) : ExtractM (Option Json) := do
+/-- What Lean lacks to decide a premise. -/
+structure Needs where
+  equalities : Array Json := #[]
+  relations : Array Json := #[]
+  assumptions : Array Code := #[]
+  byCases : Bool := false
+  deriving ToJson
+
+/-- Adds what would make `p`, a part of a premise that has no instance, decidable. -/
+def need (p : Expr) (needs : Needs) : ExtractM (Option Needs) := do
   let p := tidy p
-  if let some (type, _, _) := p.eq? then return obj [("equality", ← typeJson type)]
+  if let some (type, _, _) := p.eq? then return some { needs with equalities := needs.equalities.push (← typeJson type) }
   if ← isMatcherApp p then return none
   if let some (split, origin) ← namedCall? p then
     if [``And, ``Or, ``Exists].any p.isAppOf then return none
-    return obj [("relation", ← callJson split origin)]
-  return (← assumption? p).map fun assumed => obj [("assumption", toJson assumed)]
+    return some { needs with relations := needs.relations.push (← callJson split origin) }
+  return (← assumption? p).map fun assumed => { needs with assumptions := needs.assumptions.push assumed }
 
 /-- Whether `p` is a `match` with a decidable proposition in each case. -/
 def isDecidableByCases (p : Expr) : ExtractM Bool := do
@@ -42,22 +50,22 @@ def isDecidableByCases (p : Expr) : ExtractM Bool := do
 
 /-- `needs` lists what deciding `p` takes. It is missing where `p` cannot be decided as a whole. -/
 def decisionFields (p : Expr) : ExtractM (List (String × Json)) := do
-  let found (inst : Expr) (needs : Array Json) := do
+  let found (inst : Expr) (needs : Needs) := do
     let usable := inst.replace fun e =>
       if e.isAppOfArity ``Classical.propDecidable 1 then mkApp (.const ``lcUnreachable [.one]) (.app (.const ``Decidable []) e.appArg!) else none
     match ← obstacleToInstance usable p with
     | some obstacle => return [("obstacle", Json.str obstacle)]
-    | none => return [("needs", Json.arr needs)]
+    | none => return [("needs", toJson needs)]
   if let some inst ← decidableInstance? p then
-    unless inst.getUsedConstants.contains ``Classical.propDecidable do return ← found inst #[]
-  if ← isDecidableByCases p then
-    return (← found p #[]) ++ [("byCases", Json.bool true)]
+    unless inst.getUsedConstants.contains ``Classical.propDecidable do return ← found inst {}
+  if ← isDecidableByCases p then return ← found p { byCases := true }
   let some inst ← withEnv (← read).lenient (decidableInstance? p) | return []
-  let needs ← IO.mkRef (some #[])
+  let needs ← IO.mkRef (some ({} : Needs))
   let collect (e : Expr) : ExtractM Bool := do
     unless e.isAppOfArity ``Classical.propDecidable 1 do return true
-    let next ← try need e.appArg! catch _ => pure none
-    needs.modify fun needs => do return (← needs).push (← next)
+    let known : Option Needs ← needs.get
+    let next ← try need e.appArg! (known.getD {}) catch _ => pure none
+    needs.set (if known.isSome then next else none)
     return false
   forEachExpr' inst collect
   match ← needs.get with

@@ -40,45 +40,76 @@ def constructorLayout (ctor : Name) : ExtractM Json := do
       let inferred := !decl.binderInfo.isExplicit && (result.containsFVar x.fvarId! || decl.userName.hasMacroScopes)
       let style := if inferred then "hidden" else if decl.binderInfo.isExplicit then "positional" else "named"
       let name ← written decl.userName.eraseMacroScopes
-      return obj [("name", name), ("style", style), ("proof", ← isProp decl.type)]
+      return obj [("name", name), ("style", style), ("isProof", ← isProp decl.type)]
     let blanks ← (xs.extract 0 info.numParams).filterM fun x =>
       return (← x.fvarId!.getBinderInfo).isExplicit
     return obj [
       ("name", toJson (← constantCode ctor)), ("parameters", info.numParams), ("blanks", blanks.size),
       ("fields", .arr fields)]
 
-def dataFields (type : Expr) : ExtractM (List (String × Json)) := do
+/-- Python's `DataType`. The defaults describe a type of which nothing is known. -/
+structure DataType where
+  kind : String := "opaque"
+  shape : Json := .null
+  instances : Json := .mkObj []
+  parts : Array Json := #[]
+  layouts : List Json := []
+  parameters : Int := 0
+  isRecord : Bool := false
+  isNested : Bool := false
+  family : List Code := []
+  target : Option Json := none
+  deriving ToJson
+
+/-- All but the `shape` of a type with `arity` arguments. -/
+def dataType (kind : String) (arity : Nat) (type : Expr) : ExtractM DataType := do
   let env ← getEnv
-  let common := [("instances", ← dataInstances type), ("parts", Json.arr (← (← typeParts type).mapM typeJson))]
-  if let some target ← unfoldDefinition? type then return ("target", ← typeJson target) :: common
+  let instances ← dataInstances type
+  let parts ← (← typeParts type).mapM typeJson
+  let common : DataType := { kind, instances, parts, parameters := arity }
+  if let some target ← unfoldDefinition? type then return { common with target := some (← typeJson target) }
   let some (.inductInfo info) := type.getAppFn.constName?.bind env.find? | return common
   if isPrimitive info.name then return common
-  return common ++ [
-    ("layouts", toJson (← info.ctors.mapM constructorLayout)), ("record", isStructure env info.name),
-    ("indices", info.numIndices), ("nested", info.isNested), ("family", toJson (← info.all.mapM constantCode))]
+  let layouts ← info.ctors.mapM constructorLayout
+  let family ← info.all.mapM constantCode
+  return { common with
+    layouts, family, parameters := common.parameters - info.numIndices, isRecord := isStructure env info.name, isNested := info.isNested }
 
+/-- A relation, or a data type with its constructors as the rules of its `shape`. -/
 def entryJson (entry : Entry) : ExtractM Json := withReader ({ · with depth := entry.depth }) do
   lambdaBoundedTelescope entry.head entry.arity fun args body => do
     let subject := if entry.origin matches .test | .graph then body.appFn!.appArg! else body
     let constant := subject.getAppFn.constName?.filter fun _ => !(entry.origin matches .itself)
     let kind ← relationKind entry.origin body
+    let isType : Bool := entry.origin matches .data
     let heading : List (String × Json) := [
-      ("kind", kind), ("type", toJson (entry.origin matches .data)), ("name", toJson (constant.map userName)),
-      ("stem", toJson (constant.map fun name => (privateToUserName name).getString!)),
+      ("kind", Json.str (if isType then "data" else kind)), ("name", toJson (constant.map userName)),
+      ("stem", Json.str (constant.elim "" fun name => (privateToUserName name).getString!)),
       ("position", (← constant.mapM (position ·)).getD .null)]
-    return obj <| heading ++ (← orProblem do
-      let particular ← match entry.origin with
-        | .data => dataFields body
-        | _ => pure [("instances", Json.arr (← if kind == "inductive" || kind == "definition" then relationInstances args body else pure #[]))]
-      return particular ++ [
-        ("code", toJson (← code body)), ("args", .arr (← args.mapM variableJson)),
-        ("rules", .arr (← rulesJson entry (← sharedArguments args)))])
+    let blank := ("code", toJson ({ text := "?" } : Code)) :: emptyArrays ["args", "rules", "instances"]
+    let data ← IO.mkRef ({} : DataType)
+    let fields ← orProblem (blank := blank) do
+      let described : DataType ← if isType then dataType kind args.size body else pure {}
+      let instances ← if kind == "inductive" || kind == "definition" then relationInstances args body else pure #[]
+      let fields : List (String × Json) := [
+        ("instances", .arr instances), ("code", toJson (← code body)), ("args", .arr (← args.mapM variableJson)),
+        ("rules", .arr (← rulesJson entry (← sharedArguments args)))]
+      data.set described
+      return fields
+    let shape := obj (heading ++ fields)
+    let described : DataType ← data.get
+    return if isType then toJson { described with shape } else shape
 
-/-- Every entry in the order of its number; describing one may register more. -/
-def entriesJson : ExtractM (Array Json) := do
-  let mut described := #[]
-  while described.size < (← get).entries.size do
-    described := described.push (← entryJson (← get).entries[described.size]!)
-  return described
+/-- The relations and the types, each keyed by their numbers. Describing one may register more. -/
+def entriesJson : ExtractM (Json × Json) := do
+  let mut relations : List (String × Json) := []
+  let mut types : List (String × Json) := []
+  let mut id := 0
+  while id < (← get).entries.size do
+    let entry := (← get).entries[id]!
+    let described := (toString id, ← entryJson entry)
+    if entry.origin matches .data then types := described :: types else relations := described :: relations
+    id := id + 1
+  return (obj relations, obj types)
 
 end LeanBridge.Extract

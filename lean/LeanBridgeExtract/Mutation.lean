@@ -10,7 +10,7 @@ open Lean Meta Elab
 structure Edit where
   site : Nat
   text : String
-  deriving FromJson
+  deriving FromJson, ToJson
 
 def explicitArguments (e : Expr) : MetaM (Array Expr) := do
   if !e.isApp || (← isMatcherApp e) || e.int?.isSome then return #[]

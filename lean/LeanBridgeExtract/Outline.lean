@@ -49,7 +49,7 @@ def registerConstant (info : ConstantInfo) : ExtractM (Option Nat) := do
       register split.head split.args.size origin
     else if result.isSort then
       return (← typeJson applied).getObjValAs? Nat "id" |>.toOption
-    else return (← graphJson applied).lookup "graph" |>.bind (·.getNat?.toOption)
+    else return (← graph? applied).map (·.1)
 
 def declarationKind? (info : ConstantInfo) : MetaM (Option String) := do
   match info with
@@ -82,7 +82,7 @@ def outlineJson (kinds theorems : Array String) (isWanted : Expr → Bool) (expl
     for (name, claim) in if kinds.contains "theorem" then claims else #[] do
       found := found.push <| Prod.mk start <| ← declarationJson "theorem" name place claim <| ← orProblem do
         unless theorems.isEmpty || theorems.any (isCalled name) do return []
-        unless isWanted claim do return [("unwanted", true)]
+        unless isWanted claim do return [("isUnreached", true)]
         return [("statement", obj (← statementFields claim explains))]
     if !claims.isEmpty || (← isInstance info.name) then continue
     let some kind := (← declarationKind? info).filter kinds.contains | continue

@@ -56,7 +56,7 @@ def premiseJson (id : String) (p : Expr) : ExtractM Json := do
   let shape ← shape? p
   let decision ← decisionFields p
   let isArithmetic := (← comparison? (p.not?.getD p)).isSome
-  let isSettled := !p.hasFVar && decision == [("needs", Json.arr #[])]
+  let isSettled := !p.hasFVar && decision == [("needs", toJson ({} : Needs))]
   let optional (find : ExtractM (Option Json)) : ExtractM (Option Json) :=
     if isArithmetic || isSettled then pure none else tryCatchRuntimeEx find fun _ => pure none
   let call ← optional (relationCall? p)
@@ -64,7 +64,7 @@ def premiseJson (id : String) (p : Expr) : ExtractM Json := do
     if call.isSome || shape.isSome then return none
     (← opposite? p).bindM relationCall?
   return obj <| decision ++ [
-    ("id", Json.str id), ("code", toJson (← code p)), ("shape", toJson shape), ("call", toJson call),
+    ("name", Json.str id), ("code", toJson (← code p)), ("shape", toJson shape), ("atom", toJson call),
     ("opposite", toJson opposite)]
 
 end LeanBridge.Extract

@@ -36,7 +36,7 @@ def proofCode (proof : Proof) (args : Array (Option Expr)) : ExtractM Code := do
 def variableJson (x : Expr) : ExtractM Json := do
   let type ← inferType x
   let role ← if (← isClass? type).isSome then pure "instance" else if ← isStaticType type then pure "static" else pure "data"
-  return obj [("var", ← variableId x.fvarId!), ("type", ← typeJson type), ("role", role)]
+  return obj [("variable", ← termJson x), ("role", role)]
 
 /-- Turns the metavariables of `parts` into variables, with the fields of structures reduced. -/
 def withVariables (parts : Array Expr) (k : Array Expr → Array Expr → ExtractM α) : ExtractM α := do
@@ -49,9 +49,12 @@ def withVariables (parts : Array Expr) (k : Array Expr → Array Expr → Extrac
     | _, _ => do k xs (← (e.instantiateRev xs).getAppArgs.mapM (reduceFields ·))
   go closed.expr closed.numMVars #[]
 
+/-- The fields of a rule that could not be described. -/
+def blankRule : List (String × Json) := emptyArrays ["variables", "premises", "conclusion"]
+
 def ruleJson (draft : Draft) (isConstructorOfData := false) : ExtractM Json := do
   let heading := [("name", Json.str draft.name), ("position", (← draft.source.mapM (position ·)).getD .null)]
-  return obj <| heading ++ (← orProblem do
+  return obj <| heading ++ (← orProblem (blank := blankRule) do
     let premiseTypes ← (← draft.binders.filterM (isProof ·)).mapM (inferType ·)
     unless isConstructorOfData do expandStructures (premiseTypes ++ draft.conclusion)
     let proofArgs := (draft.proof.map (·.args)).getD #[]
@@ -69,11 +72,11 @@ def ruleJson (draft : Draft) (isConstructorOfData := false) : ExtractM Json := d
         if ← isProp type then premises := premises.push (← premiseJson (← variableId x.fvarId!) type)
         else if ← isStaticType type then
           throwError "it ranges over `{x} : {type}`, and only data can be searched for"
-        else variables := variables.push (← variableJson x)
+        else variables := variables.push (← termJson x)
       let proofsOnly ← args.mapM (·.filterM (isProof ·))
       return [
         ("variables", .arr variables), ("premises", .arr premises),
-        ("conclusion", .arr (← conclusion.mapM termJson)),
+        ("conclusion", .arr (← conclusion.mapM termJson)), ("refines", toJson draft.name.isEmpty),
         ("proof", toJson (← draft.proof.mapM (proofCode · args))),
         ("pattern", toJson (← (draft.proof.filter (·.isPattern)).mapM (proofCode · proofsOnly))),
         ("fields", toJson (← (draft.proof.bind (·.inductionFields)).mapM fun count =>
@@ -203,7 +206,7 @@ def rulesJson (entry : Entry) (shared : Array (Option Expr)) : ExtractM (Array J
     names.toArray.mapM fun name => withArguments entry shared fun args body => do
       try rule name args body
       catch error =>
-        return obj [("name", ← shortName name), ("position", ← position name), ("problem", ← error.toMessageData.toString)]
+        return obj (("name", Json.str (← shortName name)) :: ("position", ← position name) :: ("problem", Json.str (← error.toMessageData.toString)) :: blankRule)
   match entry.origin with
   | .constructors type => each (← getConstInfoInduct type).ctors constructorRule
   | .introductions lemmas => each lemmas introductionRule

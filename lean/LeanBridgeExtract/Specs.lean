@@ -12,7 +12,7 @@ structure Spec where
   arguments : Option (Array String)
   /-- Whether a leading `∃` binds outputs rather than being part of a proposition to check. -/
   produces : Bool
-  deriving FromJson
+  deriving FromJson, ToJson
 
 /-- A closed `fun` over the inputs and then the outputs. -/
 structure Goal where

@@ -46,25 +46,30 @@ def hypothesesRule (binders : Array Expr) : ExtractM Json := do
   let (unknowns, _, _) ← openBinders (← mkForallFVars binders (.const ``True [])) binders.size
   ruleJson { name := "", binders := unknowns, conclusion := ← unknowns.filterM (not <$> isProof ·), proof := none }
 
+/-- A premise with nothing but its name and its text. -/
+def hypothesisJson (h : Expr) : ExtractM Json :=
+  return obj [("name", Json.str (← variableId h.fvarId!)), ("code", toJson (← code (← inferType h)))]
+
 /-- What a refutation and a report are written in: the user's own functions, not tables. -/
 def statedJson (claim : Expr) (opened : Opened) (conclusion : Expr) : ExtractM Json := do
   let hypotheses ← opened.binders.filterM (isProof ·)
-  let uses (e : Expr) : ExtractM Json := do
+  let obligation (name : String) (e : Expr) : ExtractM Json := do
     let reached := (reachedFrom (← getEnv) e).toList
     let named (keep : ConstantInfo → MetaM Bool) := do
       let kept ← reached.filterM fun name => do pure !name.isInternalDetail <&&> keep (← getConstInfo name)
       return toJson (← kept.mapM fun name => return (← constantCode name).text)
     return obj [
-      ("code", toJson (← code e)), ("decidable", (← decidableInstance? e).isSome),
+      ("name", Json.str name), ("code", toJson (← code e)), ("isDecidable", (← decidableInstance? e).isSome),
       ("relations", ← named fun info => pure info.isInductive <&&> isPropFormerType info.type),
       ("definitions", ← named fun info => pure info.isDefinition <&&> isPropFormerType info.type)]
   return obj [
-    ("claim", toJson (← code (← inferType claim))), ("claimName", ← variableId claim.fvarId!),
+    ("claim", ← hypothesisJson claim),
     ("use", toJson (← code (← transform opened.proof (post := fun e => pure (.done (if e.isAppOf ``id && e.getAppNumArgs ≥ 2 then (e.getArg! 1).beta (e.getAppArgs.extract 2) else e.headBeta)))))),
     ("variables", toJson (← (← opened.binders.filterM (not <$> isProof ·)).mapM fun x => do
-      return obj [("var", ← variableId x.fvarId!), ("type", toJson (← code (← inferType x))), ("predicate", opened.predicates.contains x)])),
-    ("proofs", toJson (← hypotheses.mapM (variableId ·.fvarId!))),
-    ("hypotheses", toJson (← hypotheses.mapM fun h => do uses (← inferType h))), ("conclusion", ← uses conclusion)]
+      return Json.arr #["var", Json.str (← variableId x.fvarId!), obj [("code", toJson (← code (← inferType x)))]])),
+    ("predicates", toJson (← (opened.binders.filter (opened.predicates.contains ·)).mapM (variableId ·.fvarId!))),
+    ("hypotheses", toJson (← hypotheses.mapM fun h => do obligation (← variableId h.fvarId!) (← inferType h))),
+    ("conclusion", ← obligation "conclusion#0" conclusion)]
 
 /-- `stated` is the conclusion with the user's own functions, in whose words its terms are shown. -/
 def testedFields (stated : Expr) (binders : Array (Expr × Nat)) (conclusion : Expr) : ExtractM (List (String × Json)) := do
@@ -78,10 +83,9 @@ def testedFields (stated : Expr) (binders : Array (Expr × Nat)) (conclusion : E
     if conclusion.containsFVar h.fvarId! then conclusion ← mkForallFVars #[h] conclusion
   return [
     ("variables", .arr (← variables.mapM (variableJson ·.1))), ("arities", toJson (variables.map (·.2))),
-    ("proofs", toJson (← hypotheses.mapM (variableId ·.fvarId!))),
-    ("hypotheses", toJson (← hypotheses.mapM fun h => do code (← inferType h))),
+    ("hypotheses", .arr (← hypotheses.mapM hypothesisJson)),
     ("rule", ← hypothesesRule (binders.map (·.1))), ("conclusion", ← premiseJson "conclusion#0" conclusion),
-    ("observed", .arr observed), ("sides", sides.any (·.size == observed.size))]
+    ("observed", .arr observed), ("hasSides", sides.any (·.size == observed.size))]
 
 /-- The most literals of each kind that tests draw on. -/
 def maxLiterals : Nat := 64
@@ -124,11 +128,11 @@ def statementFields (statement : Expr) (explains := false) : ExtractM (List (Str
       let cause ← if explains && (← hasParts conclusion) then tryCatchRuntimeEx (partJson conclusion) fun _ => pure .null else pure .null
       return tested ++ [
         ("cause", cause), ("degenerate", toJson (degenerate.map (·.1.eraseMacroScopes.toString))),
-        ("general", opened.choices.isEmpty && !opened.hasChosenInstance),
+        ("isGeneral", opened.choices.isEmpty && !opened.hasChosenInstance),
         ("stated", ← statedJson claim opened conclusion), ("choices", toJson choices),
-        ("numbers", toJson (numbers.toList.eraseDups.take maxLiterals)), ("words", toJson (words.toList.eraseDups.take maxLiterals)),
-        ("own", toJson (← (opened.binders.extract 0 (opened.shown.getD opened.binders.size)).filterM (isProof ·)).size),
-        ("partial", reached.any (mayLoop env)),
+        ("literals", toJson ((numbers.toList.eraseDups.take maxLiterals).map toJson ++ (words.toList.eraseDups.take maxLiterals).map toJson)),
+        ("ownHypotheses", toJson (← (opened.binders.extract 0 (opened.shown.getD opened.binders.size)).filterM (isProof ·)).size),
+        ("mayLoop", reached.any (mayLoop env)),
         ("reaches", toJson (reached.map userName))]
     result.toOption.getDM (throwError (if let .error reason := result then reason else m!""))
 

@@ -67,6 +67,19 @@ def literal? (e type : Expr) : MetaM (Option Json) := do
   let env ← getEnv
   return if e.getUsedConstants.all (isFromLeanItself env) then toJson n else none
 
+def natLiteral? (e : Expr) : MetaM (Option Nat) := do
+  let type ← inferType e
+  unless (← whnfR type).isConstOf ``Nat do return none
+  return (← literal? e.headBeta.cleanupAnnotations type).bind (·.getNat?.toOption)
+
+/-- `e` as `base + step` on `Nat`, with all its literal summands on the right added up. The step is 0 if there is none. -/
+partial def splitOffset (e : Expr) : MetaM (Expr × Nat) := do
+  let some ("add", operands) ← arithmetic? e.headBeta.cleanupAnnotations | return (e, 0)
+  let step := (← natLiteral? operands[1]!).getD 0
+  if step == 0 then return (e, 0)
+  let (base, inner) ← splitOffset operands[0]!
+  return (base, inner + step)
+
 /-- Sees through instances and abbreviations to the function that does the work. -/
 partial def exposeFunction (e : Expr) : MetaM Expr := do
   if (← isMatcherApp e) then return e
@@ -118,7 +131,7 @@ partial def typeJson (type : Expr) : ExtractM Json := do
   return obj (alias ++ (← entry unfolded))
 
 /-- A constructor applied to its fields, where it can stand in a pattern. -/
-partial def constructorJson? (e : Expr) : ExtractM (Option (List (String × Json))) := do
+partial def constructorJson? (e : Expr) : ExtractM (Option (Array Json)) := do
   let some ctor ← isConstructorAppCore? e | return none
   let fields := e.getAppArgs.extract ctor.numParams
   if isPrimitive ctor.induct then return none
@@ -129,42 +142,49 @@ partial def constructorJson? (e : Expr) : ExtractM (Option (List (String × Json
   let blanks := if explicit then (binders.extract 0 ctor.numParams).countP (·.isExplicit) else ctor.numParams
   let name ← constantCode ctor.name
   let text := (if explicit then "" else "@") ++ name.text ++ String.join (.replicate blanks " _")
-  return some [
-    ("ctor", ctor.name.toString), ("head", toJson { name with text }), ("args", .arr (← fields.mapM termJson)),
-    ("fields", toJson ((names.extract ctor.numParams).map (·.eraseMacroScopes.toString)))]
+  return some #[
+    "ctor", Json.str ctor.name.toString, .arr (← fields.mapM termJson), toJson { name with text },
+    toJson ((names.extract ctor.numParams).map (·.eraseMacroScopes.toString))]
 
-/-- The relation `f args = r`, so that the planner can run the call backwards. -/
-partial def graphJson (e : Expr) : ExtractM (List (String × Json)) := do
+/-- The relation `f args = r` and the `args`, so that the planner can run the call backwards. -/
+partial def graph? (e : Expr) : ExtractM (Option (Nat × Array Json)) := do
   let exposed ← exposeFunction e
   -- `max` and `min` are an `if` behind an instance.
   let isChoice := exposed.isAppOf ``ite && !e.isAppOf ``ite
   let call := if isChoice then e else exposed
-  unless e.hasFVar && (← mayUnfold <&&> (pure isChoice <||> isUnfoldable call)) do return []
-  if (← whnfD (← inferType e)).isForall then return []
+  unless e.hasFVar && (← mayUnfold <&&> (pure isChoice <||> isUnfoldable call)) do return none
+  if (← whnfD (← inferType e)).isForall then return none
   let wrap (call : Expr) (k : Expr → Array Expr → MetaM Split) := do
     withLocalDeclD `result (← inferType call) fun result => do k (← mkEq call result) #[result]
   let split ← splitApplication call wrap (← matcherFixes call)
-  if ← split.args.anyM (isProof ·) then return []
+  if ← split.args.anyM (isProof ·) then return none
   let id ← register split.head (split.args.size + 1) .graph (deeper := true)
-  return [("graph", id), ("args", .arr (← split.args.mapM termJson))]
+  return some (id, ← split.args.mapM termJson)
 
+/-- An array of a tag and the fields of that class in `leanbridge/ir/terms.py`, in their order. -/
 partial def termJson (e : Expr) : ExtractM Json := do
   let e := (← instantiateMVars e).headBeta.cleanupAnnotations
   let type ← inferType e
-  let typed (fields : List (String × Json)) := do return obj (("type", ← typeJson type) :: fields)
-  if let .fvar fvar := e then return ← typed [("var", ← variableId fvar)]
-  if let some value ← literal? e type then return ← typed [("literal", value), ("code", toJson (← code e))]
+  let typed (fields : Array Json) : ExtractM Json := do return .arr (fields.push (← typeJson type))
+  if let .fvar fvar := e then return ← typed #["var", Json.str (← variableId fvar)]
+  if let some value ← literal? e type then return ← typed #["lit", value, toJson (← code e)]
   if e.hasFVar || e.approxDepth ≤ maxClosedDepth then
     if let some fields ← constructorJson? e then return ← typed fields
-  let opaqueFields := [("code", toJson (← code e)), ("obstacle", toJson (← obstacleTo e))]
-  if let some (op, args) ← arithmetic? e then
-    return ← typed (("op", op) :: ("args", .arr (← args.mapM termJson)) :: opaqueFields)
-  typed ((← try graphJson e catch _ => pure []) ++ opaqueFields)
+  let (base, step) ← splitOffset e
+  if step > 0 then
+    let some n ← natLiteral? base | return .arr #["offset", ← termJson base, toJson step, ← typeJson (← inferType base)]
+    return ← typed #["lit", toJson (n + step), toJson ({ text := toString (n + step) } : Code)]
+  let (text, obstacle) := (← code e, ← obstacleTo e)
+  let call (args : Array Json) (op : Option String) (graph : Option Nat) : ExtractM Json := do
+    return .arr #["call", toJson text, ← typeJson type, .arr args, toJson op, toJson graph, toJson obstacle]
+  if let some (op, args) ← arithmetic? e then return ← call (← args.mapM termJson) (some op) none
+  let graph ← try graph? e catch _ => pure none
+  call (graph.elim #[] (·.2)) none (graph.map (·.1))
 end
 
 def callJson (split : Split) (origin : Origin) (deeper := false) : ExtractM Json := do
   if ← split.args.anyM (isProof ·) then throwError "it takes a proof as an argument"
   let args ← split.args.mapM termJson
-  return obj [("id", ← register split.head split.args.size origin deeper), ("args", .arr args)]
+  return obj [("relation", ← register split.head split.args.size origin deeper), ("args", .arr args)]
 
 end LeanBridge.Extract

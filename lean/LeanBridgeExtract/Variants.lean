@@ -18,7 +18,7 @@ structure Variation where
   edits : Array Edit
   /-- How many of the edits that Lean accepts to take. -/
   most : Nat
-  deriving FromJson
+  deriving FromJson, ToJson
 
 def nameOfJson (json : Json) : Name :=
   (json.getArr?.toOption.getD #[]).foldl (fun name part => part.getNat?.toOption.elim (name.str part.getStr?.toOption.get!) name.num) .anonymous
@@ -29,8 +29,8 @@ def nameJson (name : Name) : Json := toJson <| name.components.map fun
 
 def bodyText (body : Expr) : MetaM String := return (← ppExpr body).pretty 90
 
-/-- The declaration that the user means, or what they might mean as JSON. -/
-def resolveUsers (text : String) : TermElabM (Except Json Name) := do
+/-- The declaration that the user means, or else the several that fit and all that are known. -/
+def resolveUsers (text : String) : TermElabM (Except (List String × Array String) Name) := do
   let declarations ← ownDeclarations
   let own := declarations.map (·.name) |>.filter (answersTo · text)
   let resolved := (← resolveGlobalName text.toName).filterMap fun (name, fields) => if fields.isEmpty then some name else none
@@ -38,16 +38,16 @@ def resolveUsers (text : String) : TermElabM (Except Json Name) := do
   let candidates := [exact.toList, resolved.filter (isUsers (← getEnv)), own.toList].find? (!·.isEmpty) |>.getD []
   if let [name] := candidates then return .ok name
   let known := declarations.filter (!·.isTheorem) |>.map (userName ·.name)
-  return .error (obj [("candidates", toJson (candidates.map userName)), ("known", toJson known)])
+  return .error (candidates.map userName, known)
 
 /-- A function that the user named: its helpers, the sites in their bodies, and the definitions of its type. -/
 def targetJson (name : Name) : TermElabM Json := do
   let env ← getEnv
   let definitions := (← ownDeclarations).filter (· matches .defnInfo _ | .opaqueInfo _)
   let info ← getConstInfo name
-  let some code := codeOf? env name | return obj [("problem", "it is not a definition whose body can be seen here")]
+  let some code := codeOf? env name | return obj [("tag", "unfit"), ("reason", "it is not a definition whose body can be seen here")]
   if (IR.findEnvDecl env name).isNone && !hasUnprovedCode env name || (← isTypeFormerType info.type) || isUnknown env name then
-    return obj [("problem", "it is not a function that can be run")]
+    return obj [("tag", "unfit"), ("reason", "it is not a function that can be run")]
   let isOfType (other : ConstantInfo) : MetaM Bool :=
     pure (other.name != name && other.levelParams.length == info.levelParams.length && (IR.findEnvDecl env other.name).isSome)
       <&&> isDefEq (other.instantiateTypeLevelParams (info.levelParams.map .param)) info.type
@@ -57,13 +57,12 @@ def targetJson (name : Name) : TermElabM Json := do
   let helpers ← (reachedFrom env code).toList.filterM fun helper =>
     pure (helper != name && name.isPrefixOf helper && (IR.findEnvDecl env helper).isSome && !(privateToUserName helper).isInternalDetail)
       <&&> not <$> isMatcher helper
-  let described (name : Name) : TermElabM (List (String × Json)) :=
-    return [("id", nameJson name), ("name", userName name), ("position", ← position name)]
-  return obj <| (← described name) ++ [
-    ("alike", toJson (← alike.mapM (obj <$> described ·))),
+  let described (name : Name) : List (String × Json) := [("id", nameJson name), ("name", userName name)]
+  return obj <| described name ++ [
+    ("tag", Json.str "target"), ("alike", toJson (alike.map fun other => obj (described other))),
     ("parts", toJson (← (name :: helpers).mapM fun part => do
       let body := (codeOf? env part).get!
-      return obj ((← described part) ++ [("body", Json.str (← bodyText body)), ("sites", .arr (← sitesJson part body))])))]
+      return obj (described part ++ [("body", Json.str (← bodyText body)), ("sites", .arr (← sitesJson part body))])))]
 
 /-- Runs the variant in force if it is one of `variants`, and otherwise `usual`. -/
 def dispatch (target : ConstantInfo) (usual : Name) (variants : Array (Nat × Name)) : MetaM Expr :=
@@ -107,7 +106,7 @@ def installVariants (variations : Array Variation) (statements : Array Expr) : T
     let target ← getConstInfo (nameOfJson variation.target)
     let mut own := #[]
     for written in variation.written do
-      described := described.push (obj [("target", variation.target), ("written", written)])
+      described := described.push (obj [("tag", "written"), ("target", variation.target), ("written", written)])
       own := own.push (described.size, nameOfJson written)
     let mut bodies := #[]
     for edit in variation.edits do
@@ -115,7 +114,7 @@ def installVariants (variations : Array Variation) (statements : Array Expr) : T
       let some { body, before, after } ← mutate? (codeOf? env target.name).get! edit | continue
       if bodies.contains body then continue
       bodies := bodies.push body
-      described := described.push (obj [("target", variation.target), ("before", before), ("after", after), ("body", ← bodyText body)])
+      described := described.push (obj [("tag", "mutant"), ("target", variation.target), ("before", before), ("after", after), ("body", ← bodyText body)])
       definitions := definitions.push (standIn (jobName `mutant described.size) target body)
       own := own.push (described.size, jobName `mutant described.size)
     variants := variants.insert target.name own

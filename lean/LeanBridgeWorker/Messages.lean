@@ -21,7 +21,7 @@ end
 inductive Request where
   | load (source : ModuleRequest) (runtimeLibrary : System.FilePath) (expectedHeader : Option String)
   | spell (name : Name)
-  | extract (request : Json)
+  | extract (beside : Option String) (assumed : Array String) (question : Json)
   | elaborate (text : String) (mode : Mode)
   | save (path : System.FilePath)
   | check (source : ModuleRequest) (lint : Bool)

@@ -15,6 +15,9 @@ Both pipes are apart from the standard streams, which belong to the user's `#eva
 namespace LeanBridge.Worker
 open Lean Elab
 
+/-- `Extract.respond`. It is passed in, so that the server is not built again when the extractor changes. -/
+public abbrev Extractor := Option String → Array String → Json → Command.CommandElabM Json
+
 def replyMark := "\x00reply\x00"
 
 structure Session where
@@ -59,14 +62,14 @@ def answerLoad (source : ModuleRequest) (runtimeLibrary : System.FilePath) (expe
     (hasInitializers := !(regularInitAttr.ext.getState env).1.isEmpty) (file.provider?.map components)
     (file.dependencies.filter (!isLeans ·) |>.map components)
 
-def answerExtract (respond : Json → Command.CommandElabM Json) (request : Json) : ServerM Reply := do
+def answerExtract (extraction : Command.CommandElabM Json) : ServerM Reply := do
   let file ← loadedFile
   modify ({ · with base? := none, jobs? := none })
   let unlimited (scope : Command.Scope) :=
     { scope with opts := Elab.async.set (maxHeartbeats.set scope.opts 0) false }
   let state ← IO.mkRef { file.state with scopes := file.state.scopes.map unlimited }
   let context := commandContext file.input file.input.endPos
-  match ← (respond request context state).toBaseIO with
+  match ← (extraction context state).toBaseIO with
   | .error exception => throw (.userError (← exception.toMessageData.toString))
   | .ok result =>
     let base ← state.get
@@ -127,10 +130,10 @@ def answerEmit (entry : String) (linksRuntime : Bool) : ServerM Reply := do
   | .ok code => return .emitted code linksRuntime
   | .error reason => return .notEmitted reason
 
-def answer (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) : Request → ServerM Reply
+def answer (respond : Extractor) (requests replies : IO.FS.Handle) : Request → ServerM Reply
   | .load source runtimeLibrary expectedHeader => answerLoad source runtimeLibrary expectedHeader
   | .spell name => return .spelled (← importName name)
-  | .extract request => answerExtract respond request
+  | .extract beside assumed question => answerExtract (respond beside assumed question)
   | .elaborate text mode => answerElaborate text mode
   | .save path => do (← loadedFile).save path; return .saved
   | .check source lint => do return .diagnosed (← diagnosticsOf (← checkModule source (← get).file? lint))
@@ -138,7 +141,7 @@ def answer (respond : Json → Command.CommandElabM Json) (requests replies : IO
   | .emit entry linksRuntime => answerEmit entry linksRuntime
 
 /-- Answers requests until their pipe closes, or one of them is `done`, which it gives. -/
-def answerAll (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) : ServerM (Option Json) := do
+def answerAll (respond : Extractor) (requests replies : IO.FS.Handle) : ServerM (Option Json) := do
   repeat
     let line ← requests.getLine
     if line.isEmpty then break
@@ -151,7 +154,7 @@ def answerAll (respond : Json → Command.CommandElabM Json) (requests replies :
   return none
 
 /-- The worker's life. The arguments are the paths of the two pipes. -/
-public def serve (respond : Json → Command.CommandElabM Json) (arguments : List String) :
+public def serve (respond : Extractor) (arguments : List String) :
     IO UInt32 := do
   let [requestPath, replyPath] := arguments
     | IO.eprintln "This program is started by leanbridge."; return 2
@@ -159,7 +162,7 @@ public def serve (respond : Json → Command.CommandElabM Json) (arguments : Lis
   return 0
 
 /-- Stands in for the worker of a file in the editor. Gives the tool's outcome, and what it last elaborated. -/
-public def assist (respond : Json → Command.CommandElabM Json) (requests replies : IO.FS.Handle) (file : File) :
+public def assist (respond : Extractor) (requests replies : IO.FS.Handle) (file : File) :
     IO (Option (Json × Environment)) := do
   let (outcome, session) ← (answerAll respond requests replies).run { file? := file }
   return outcome.map (·, (session.jobs?.getD file.state).env)

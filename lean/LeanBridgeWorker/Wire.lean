@@ -16,7 +16,7 @@ public def encode [ToJson α] (message : α) : Json :=
   ((json.getObjVal? tag).toOption.getD (.mkObj [])).setObjVal! "tag" tag
 
 /-- Derived decoders ignore unknown fields and read missing ones as `none`, so they are compared with what was read. -/
-partial def requireSameFields : (given read : Json) → Except String Unit
+public partial def requireSameFields : (given read : Json) → Except String Unit
   | .obj given, .obj read => do
     for (name, _) in given do unless read.contains name do throw s!"unknown field `{name}`"
     for (name, value) in read do

@@ -36,16 +36,15 @@ from leanbridge.limits import (
 from leanbridge.relations import deriving, running
 from leanbridge.relations.generated import Existing, Request
 from leanbridge.relations.results import Derivation, Enumeration, Samples, Verdict
+lazy from leanbridge.bridge import questions
 lazy from leanbridge.discovery import run as discovering
 lazy from leanbridge.discovery.results import Discovery
 lazy from leanbridge.hunting.hunt import Hunter, Quarry
 lazy from leanbridge.hunting.results import Hunt
-lazy from leanbridge.ir.decode import decode
 lazy from leanbridge.ir.model import Declaration
 lazy from leanbridge.repair import run as repairing
 lazy from leanbridge.repair.model import Model
 lazy from leanbridge.repair.results import Attempt, Repair
-lazy from leanbridge.runtime.building import deep_recursion
 lazy from leanbridge.runtime.runner import Conditions
 lazy from leanbridge.testing.campaign import Campaign, Settings
 lazy from leanbridge.testing.results import Testing, TheoremResult
@@ -314,11 +313,7 @@ class LeanFile:
     def declarations(self) -> list[Declaration]:
         """The file's types, relations, definitions and theorem statements, in order."""
         self._session.start()
-
-        with deep_recursion():
-            return decode(
-                self._session.extract([], ["type", "relation", "definition", "theorem"])
-            ).outline
+        return self._session.extract(questions.Declarations()).extract.outline
 
     def close(self) -> None:
         self._session.close()

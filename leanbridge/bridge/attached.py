@@ -1,9 +1,7 @@
 """The Lean process that started the tool, in the place of a worker. It can never be killed."""
 
-import json
 import os
 from pathlib import Path
-from typing import Any
 
 from leanbridge.bridge.channel import Channel
 from leanbridge.bridge.client import Client
@@ -27,11 +25,10 @@ class Parent(Channel):
         super().__init__(Pipes(os.dup(0), silent, os.dup(1)), pid=0)
         os.dup2(2, 1)
 
-    def task(self) -> dict[str, Any]:
-        task: dict[str, Any] = json.loads(self.line(Deadline(None, "the editor")) or "")
-        return task
+    def first_line(self) -> bytes:
+        return self.line(Deadline(None, "the editor")) or b""
 
-    def finish(self, outcome: dict[str, Any]) -> None:
+    def finish(self, outcome: object) -> None:
         """Lean ends this process once it has read the outcome."""
         self.close()
         self.send({"done": outcome})

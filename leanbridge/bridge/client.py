@@ -17,6 +17,7 @@ from leanbridge.errors import Diagnostic
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.processes import Deadline
 lazy from leanbridge.bridge import protocol
+lazy from leanbridge.bridge.questions import Question
 
 GENERATED = Path("<generated>")
 """The path in diagnostics about text that was given to `elaborate`."""
@@ -42,13 +43,16 @@ class Client(ABC):
     @abstractmethod
     def _built(self) -> Artifacts: ...
 
-    def extract(self, request: dict[str, Any], seconds: float | None = None) -> dict[str, Any]:
+    def extract[A](
+        self, question: Question[A], seconds: float | None = None, *,
+        beside: str | None = None, assumed: tuple[str, ...] = (),
+    ) -> A:  # fmt: skip
         """Ask `LeanBridge.Extract.respond`, in the state at the end of the file."""
         self._history.clear()
-        message = protocol.Extraction(request)
-        result = protocol.decode(self._call(message, seconds).answer, dict[str, Any])
+        message = protocol.Extraction(beside, assumed, question)
+        reply = self._call(message, seconds)
         self._history.append(message)
-        return result
+        return question.read_answer(reply.answer)
 
     def elaborate(self, text: str, *, extend: bool = False) -> list[Diagnostic]:
         """Elaborate commands after the last extraction, seeing what an importing module sees.

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 from types import get_original_bases
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import msgspec
 
@@ -22,7 +22,12 @@ def decode[T](data: bytes | msgspec.Raw, expected: type[T]) -> T:
     try:
         return msgspec.json.decode(data, type=expected)
     except msgspec.DecodeError as error:
-        raise InternalError(f"internal error: Lean sent a malformed message: {error}") from None
+        raise InternalError(f"internal error: Lean sent a malformed message: {error}") from error
+
+
+def type_argument(message: object) -> Any:
+    """The `R` of a message whose class derives from `Base[R]`."""
+    return get_args(get_original_bases(type(message))[0])[0]
 
 
 class Refusal(Case, frozen=True):
@@ -41,8 +46,7 @@ class Request[R](Case, frozen=True):
     """A request whose reply has the type `R`."""
 
     def read_reply(self, data: bytes | msgspec.Raw) -> R:
-        (expected,) = get_args(get_original_bases(type(self))[0])
-        reply: R | Refusal | Failure = decode(data, expected | Refusal | Failure)
+        reply: R | Refusal | Failure = decode(data, type_argument(self) | Refusal | Failure)
         if isinstance(reply, Failure):
             raise InternalError(f"internal error in the Lean worker: {reply.reason}")
         if isinstance(reply, Refusal):
@@ -121,7 +125,12 @@ class Extracted(Case, frozen=True):
 
 
 class Extraction(Request[Extracted], frozen=True, tag="extract"):
-    request: object
+    """Asks a question as if the `assumed` theorems stood at the end of the file."""
+
+    beside: str | None
+    """The definition in whose namespace those theorems are read."""
+    assumed: tuple[str, ...]
+    question: Case
 
 
 class Elaborate(Request[Diagnosed], frozen=True):

@@ -1,15 +1,16 @@
 """One file and its Lean process, which starts only when something needs it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from leanbridge.bridge.client import Client
 from leanbridge.bridge.flaws import note_errors
 from leanbridge.bridge.loading import Loaded
 from leanbridge.bridge.source import Source
 from leanbridge.bridge.worker import Worker
-from leanbridge.errors import Diagnostic, InputError, LeanError
+from leanbridge.errors import InputError, LeanError
+lazy from leanbridge.bridge.questions import Question, Rejected, Relations
+lazy from leanbridge.ir.model import Extract
 
 Progress = Callable[[str, int, int | None], None]
 """Told what is being done, how much of it is done, and how much there is if that is known."""
@@ -56,20 +57,14 @@ class Session:
         if errors := self.load().errors:
             raise LeanError(errors)
 
-    def _spoiled(self, theorem: dict[str, Any]) -> Diagnostic:
-        line, column = (theorem["position"][key] for key in ("line", "column"))
-        message = f"`{theorem['name']}` has to be mended first: {theorem['reason']}."
-        return Diagnostic(self.source.path, line, column, "error", message)
+    def extract[A](self, question: Question[A], seconds: float | None = None) -> A:
+        self.load()
+        return self.worker.extract(question, seconds, beside=self.beside, assumed=self.assumed)
 
-    def extract(
-        self,
-        specs: Sequence[dict[str, Any]],
-        outline: Sequence[str] = (),
-        seconds: float | None = None,
-        **more: Any,
-    ) -> dict[str, Any]:
+    def relations(self, question: Relations) -> Extract:
         """Lean's description of the specs. One that Lean rejects is the user's error."""
-        for text in (text for spec in specs for text in (spec["text"], *(spec["arguments"] or ()))):
+        specs = question.specs
+        for text in (text for spec in specs for text in (spec.text, *(spec.arguments or ()))):
             if len(text) > MAX_TEXT_CHARACTERS:
                 raise InputError(
                     f"a term may have {MAX_TEXT_CHARACTERS:,} characters. Define it in the file "
@@ -77,27 +72,13 @@ class Session:
                 )
             if any("\ud800" <= character <= "\udfff" for character in text):
                 raise InputError(f"{text!a} is not valid UTF-8 text.")
-        self.load()
-        reply = self.worker.extract(
-            {"specs": list(specs), "outline": list(outline)}
-            | {"beside": self.beside, "assumed": self.assumed}
-            | more,
-            seconds,
-        )
-        if reply["spoiled"]:
-            raise LeanError(self._spoiled(each) for each in reply["spoiled"])
-        for spec, goal in zip(specs, reply["goals"], strict=True):
-            if "error" in goal:
-                shown = " ".join(
-                    [
-                        f"`{abridged(spec['text'])}`",
-                        *(f"--arg `{abridged(a)}`" for a in spec["arguments"] or ()),
-                    ]
-                )
-                raise RejectedSpec(
-                    spec["text"], f"{self.source.path}: error: in {shown}: {goal['error']}"
-                )
-        return reply
+        answer = self.extract(question)
+        if isinstance(answer, Rejected):
+            spec = specs[answer.spec]
+            arguments = (f" --arg `{abridged(each)}`" for each in spec.arguments or ())
+            shown = f"`{abridged(spec.text)}`{''.join(arguments)}"
+            raise RejectedSpec(spec.text, f"{self.source.path}: error: in {shown}: {answer.reason}")
+        return answer.extract
 
     @contextmanager
     def assuming(self, theorems: Iterable[str]) -> Iterator[None]:

@@ -5,7 +5,7 @@ the relation inside a fixed context needs only a single step there: a chain of s
 is a chain of such rules.
 """
 
-from dataclasses import replace
+from copy import replace
 
 from leanbridge.derive.plan import Mode
 from leanbridge.ir.code import Code

@@ -6,7 +6,7 @@ that agree.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from copy import replace
 from itertools import count
 
 from leanbridge.ir.code import Code, apply, cat, fresh_name, hint_of, join
@@ -108,9 +108,7 @@ class Combiner:
             return None
         statics = {arg.variable.name for arg in args if arg.role != "data"}
         variables = tuple(arg.variable for arg in args)
-        start = Rule(
-            "", None, tuple(v for v in variables if v.name not in statics), conclusion=variables
-        )
+        start = Rule("", None, tuple(v for v in variables if v.name not in statics), (), variables)
         # Each partial rule carries the parts as it has refined them, and the proofs so far.
         partial: list[tuple[Rule, tuple[Atom, ...], list[Code | None]]] = [(start, parts, [])]
         for index, relation in enumerate(relations):
@@ -142,6 +140,7 @@ class Combiner:
             tuple(
                 replace(rule, proof=_conjunction(proofs)).renamed() for rule, _, proofs in partial
             ),
+            (),
         )
 
 

@@ -1,6 +1,6 @@
 """Which instances a data type has, which can be derived, and its values as a relation."""
 
-from dataclasses import replace
+from copy import replace
 from functools import cached_property
 
 import networkx as nx

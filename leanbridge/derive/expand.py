@@ -1,7 +1,7 @@
 """Replacing a compound premise by its own rules, so that its parts are planned with the others."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from copy import replace
 
 from leanbridge.ir.code import Code
 from leanbridge.ir.model import Extract, Premise, Relation, Rule

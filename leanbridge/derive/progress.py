@@ -1,8 +1,8 @@
 """A rule part of the way through being planned: what is known, and which premises are left."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Self
+from copy import replace
+from dataclasses import dataclass, field
 
 from leanbridge.derive.combine import equation
 from leanbridge.derive.linear import Constraint, constraint
@@ -45,7 +45,7 @@ class Progress:
     worst: float = 0
     guesses: bool = False
 
-    def copy(self) -> Self:
+    def copy(self) -> Progress:
         return replace(
             self,
             pending=self.pending.copy(),

@@ -5,7 +5,7 @@ and all the premises are solved again for those alone. No key is drawn before it
 must fit below it, so nothing is filtered out.
 """
 
-from dataclasses import replace
+from copy import replace
 from functools import partial
 
 from leanbridge.derive.clauses import Clauses
@@ -84,6 +84,7 @@ def _conjunction(progress: Progress, subject: Var, premises: list[Premise]) -> A
         tuple(Argument(variable, "data") for variable in variables),
         join(" ∧ ", (premise.code.atomic() for premise in premises)),
         (Rule("", None, variables, tuple(premises), variables).renamed(),),
+        (),
     )
     return Atom(progress.extract.add_once(relation), variables)
 

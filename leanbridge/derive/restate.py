@@ -1,7 +1,7 @@
 """Further forms of a rule, from which values can be solved for where the first form must guess."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from copy import replace
 
 from leanbridge.derive.combine import graph_premise
 from leanbridge.derive.expand import resolve

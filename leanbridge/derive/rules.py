@@ -1,7 +1,7 @@
 """Planning all the rules of one mode, and recasting the whole where that serves better."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from copy import replace
 from statistics import mean
 from typing import Protocol
 

@@ -2,42 +2,40 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 
+from leanbridge.bridge.questions import Question
 from leanbridge.bridge.session import Session
 from leanbridge.discovery.extremes import Constants
 from leanbridge.errors import InputError, LeanError, writing
 from leanbridge.files import write_if_unchanged
+from leanbridge.ir.record import Case, Record
+from leanbridge.tightness.lean.targets import Mentions
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Record, frozen=True):
     """What Lean made of a text: a theorem with a `name`, or else a `refusal` or an `error`."""
 
-    name: str | None = None
-    text: str = ""
-    stated_by: str | None = None
+    name: str | None
+    text: str
+    stated_by: str | None
     """The theorem of the file that has it as an instance."""
-    refusal: str | None = None
-    error: str | None = None
-    constants: Constants = field(default_factory=Constants)
+    refusal: str | None
+    error: str | None
+    constants: Constants
+
+
+class Read(Case, frozen=True):
+    readings: list[Reading]
+
+
+class Readings(Question[Read], frozen=True):
+    """Asks what became of each theorem that the session assumes."""
 
 
 def read_theorems(session: Session, texts: Sequence[str]) -> list[Reading]:
     """Each after those that the session assumes. Names are changed where they are taken."""
     with session.assuming(texts):
-        answers = session.extract([], compares=True)["assumed"][len(session.assumed) - len(texts) :]
-    return [
-        Reading(
-            each.get("name"),
-            each.get("text", ""),
-            each.get("statedBy"),
-            each.get("refusal"),
-            each.get("error"),
-            Constants(**each.get("constants", {})),
-        )
-        for each in answers
-    ]
+        return session.extract(Readings()).readings[len(session.assumed) - len(texts) :]
 
 
 def block(namespace: str | None, heading: str, texts: Sequence[str]) -> list[str]:
@@ -57,8 +55,8 @@ def append(session: Session, read: str, paragraphs: Sequence[str], names: Sequen
     with closing(Session(source.holding(read + added), session.time_limit, None)) as after:
         if len(errors := after.load().errors) > known:
             raise InputError(f"{refused} Lean would reject the file:\n{LeanError(errors)}")
-        found = after.extract([], mentions=True)["mentions"]["theorems"]
-    if not {each["name"] for each in found}.issuperset(names):
+        found = after.extract(Mentions()).mentions.theorems
+    if not {each.name for each in found}.issuperset(names):
         raise InputError(f"{refused} Lean stops reading before the end of the file.")
     with writing(source.path):
         saved = source.path.read_bytes()

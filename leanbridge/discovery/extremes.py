@@ -11,6 +11,7 @@ from math import isqrt, prod
 from random import Random
 
 from leanbridge.discovery.growing import Growth, growths, put, rebuilt, weight
+from leanbridge.ir.record import Record
 from leanbridge.runtime.values import CHARACTER, NUMBER, STRING, Families, Value, number, string
 
 LEAST_CONSTANT = 4
@@ -21,13 +22,14 @@ MOST_PLACES, MOST_SEEDS, MOST_COMBINED, MIXTURES = 8, 8, 5, 300
 _AROUND = (1, 0, -1)
 
 
-@dataclass(frozen=True)
-class Constants:
-    numbers: Sequence[int] = ()
-    words: Sequence[str] = ()
-    limits: Sequence[int] = ()
+class Constants(Record, frozen=True):
+    """Those that a statement reaches."""
+
+    numbers: tuple[int, ...]
+    words: tuple[str, ...]
+    limits: tuple[int, ...]
     """Where its types of numbers wrap around."""
-    counts: bool = False
+    counts: bool
     """Whether the code may compare a number with the size of a value."""
 
     @property

@@ -66,7 +66,7 @@ def congruences(signature: Signature) -> Iterator[Statement]:
 
 def default_targets(session: Session) -> list[str]:
     definitions = read_vocabulary(session, []).definitions
-    mentioned = find_targets(session.extract([], mentions=True)["mentions"])
+    mentioned = find_targets(session)
     # What a predicate is defined by is more likely a way to look at results.
     views = {name for each in definitions.values() if each.output == PROP for name in each.reaches}
     views |= {name for name, each in definitions.items() if each.problem}

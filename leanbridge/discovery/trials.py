@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from leanbridge.bridge.questions import Theorems
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.discovery.additions import Reading, read_theorems
@@ -20,8 +21,8 @@ def suite_of(
     """Of those that Lean has accepted."""
     names = [each.name for each in readings if each.name] or [""]
     with session.assuming(each.text for each in readings if each.name):
-        reply = session.extract([], ["theorem"], theorems=names)
-        yield Suite(session, reply, names, options, observes=False)
+        extract = session.extract(Theorems(names)).extract
+        yield Suite(session, extract, names, options, observes=False)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from leanbridge.errors import InputError, JobCrashed
 from leanbridge.runtime.runner import Conditions, Runner
 from leanbridge.runtime.values import NUMBER, Input, Value
 from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program
+from leanbridge.tightness.lean.messages import Terms
 from leanbridge.tightness.world import Row
 
 POOL, FIRST = 500, 48
@@ -92,7 +93,7 @@ class Values:
         asked = [each for each in signature.functions if each.meaning is None]
         asked += [required for each in asked for required in each.requirements]
         identities = [Symbol("", "{0}", (kind,), kind) for kind in kinds]
-        reply = session.extract([], terms=list(map(_function, (*identities, *asked))))
+        reply = session.extract(Terms(list(map(_function, (*identities, *asked)))))
         program = Program(session, reply, options, reads_values=True)
         numbers = dict(zip((*identities, *asked), program.reading.json["terms"], strict=True))
         self._operations = {

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from leanbridge.bridge.questions import Question
 from leanbridge.bridge.session import Session
 from leanbridge.errors import InputError
-from leanbridge.mutation.variants import is_named_as_a_fault_of, unresolved
+from leanbridge.ir.record import Case
+from leanbridge.mutation.variants import is_named_as_a_fault_of
 
 Json = dict[str, Any]
 _MARKER = "Ϟ0Ϟ"
@@ -104,6 +106,15 @@ class Vocabulary:
     """What has to be opened for the texts to mean what they should."""
 
 
+class Listed(Case, frozen=True):
+    vocabulary: Json
+    space: str | None
+
+
+class Listing(Question[Listed], frozen=True, tag="vocabulary"):
+    names: Sequence[str]
+
+
 def _type(json: Json) -> LeanType:
     if json["text"] == PROP.text:
         return PROP
@@ -153,11 +164,8 @@ def _definition(json: Json) -> Definition:
 def read_vocabulary(session: Session, names: Sequence[str]) -> Vocabulary:
     """From now on, the session reads theorems in the namespace of the first name."""
     session.beside = names[0] if names else None
-    reply = session.extract([], vocabulary=list(names))
-    for name, answer in zip(names, reply["unresolved"], strict=True):
-        if answer:
-            raise unresolved(name, answer)
-    json = reply["vocabulary"]
+    answer = session.extract(Listing(names))
+    json = answer.vocabulary
     found = {each["name"]: _definition(each) for each in json["functions"]}
     for name, full in zip(names, json["named"], strict=True):
         if full not in found:
@@ -170,5 +178,5 @@ def read_vocabulary(session: Session, names: Sequence[str]) -> Vocabulary:
         },
         {each["name"]: each["text"] for each in json["theorems"]},
         {name: found[full] for name, full in zip(names, json["named"], strict=True)},
-        reply["namespace"],
+        answer.space,
     )

@@ -1,10 +1,10 @@
 """Instances for the file in the editor, and their plan in the form that the user has asked for."""
 
-from dataclasses import asdict
-
+from leanbridge.bridge.questions import Relations
 from leanbridge.derive.datatypes import ARBITRARY, ENUM
 from leanbridge.derive.plan import Underivable
-from leanbridge.editor.task import Outcome, Remark, Task
+from leanbridge.editor.messages import Derive, Outcome, Position, Remark, Severity
+from leanbridge.editor.task import Task
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.explain import SLOW, Explained, explained, explanation, spec_text
 from leanbridge.emit.instances import Target, data_instance
@@ -20,28 +20,27 @@ _CLASSES = {"Arbitrary": ARBITRARY, "Enum": ENUM}
 _SUMMARY, _PROBLEMS, _WHOLE_PLAN = 1, 2, 3
 
 
-def derive(task: Task) -> Outcome:
-    session, fields = task.session, task.fields
-    request = Request(False, tuple(fields.get("specs", ())), task.plan_options)
-    reply = session.extract(open_specs(request), types=fields.get("types"), isForExport=True)
+def derive(task: Task, job: Derive) -> Outcome:
+    session, settings = task.session, task.settings
+    request = Request(False, job.specs, task.plan_options)
+    extract = session.relations(Relations(open_specs(request), types=job.types, is_for_export=True))
 
     def attempt(emitter: Emitter) -> tuple[Outcome, Listing, list[Diagnostic]]:
         units, made, targets = select(session, emitter, request)
-        if not task.option("autoDeriveDeps", True):
+        if not settings.auto_derive_deps:
             _refuse_dependencies(emitter, targets)
-        for name, id in zip(fields.get("types", ()), reply["types"], strict=True):
-            units |= _for_type(emitter, fields["class"], name[-1], id)
-        visibility = None if fields["isGlobal"] else "scoped"
-        listing = commands(units, fields["namespace"], visibility=visibility)
+        for name, id in zip(job.types, extract.named_types, strict=True):
+            assert job.class_name
+            units |= _for_type(emitter, job.class_name, str(name[-1]), id)
+        visibility = None if job.is_global else "scoped"
+        listing = commands(units, job.space, visibility=visibility)
         plans = explained(emitter, targets)
         remarks = [*(_skipped(task, each) for each in made.skipped), *_shown(task, made, plans)]
-        remarks += [Remark("info", listing.text)] * task.option("debug", False)
-        outcome = Outcome(
-            remarks, list(map(asdict, plans)) if task.option("richOutput", True) else []
-        )
+        remarks += [Remark("information", listing.text)] * settings.debug
+        outcome = Outcome(remarks, plans if settings.rich_output else [])
         return outcome, listing, session.worker.elaborate(listing.text)
 
-    return build(reply, request.options, attempt)
+    return build(extract, request.options, attempt)
 
 
 def _refuse_dependencies(emitter: Emitter, targets: list[Target]) -> None:
@@ -69,9 +68,9 @@ def _for_type(emitter: Emitter, class_name: str, name: str, id: int | None) -> d
 
 def _skipped(task: Task, skipped: Skipped) -> Remark:
     text = f"no {skipped.kind} for `{skipped.spec or skipped.relation}`: {skipped.reason}"
-    severity = "error" if skipped.requested else "warning"
+    severity: Severity = "error" if skipped.requested else "warning"
     if skipped.position:
-        return Remark(severity, text, dict(zip(("line", "column"), skipped.position, strict=True)))
+        return Remark(severity, text, Position(*skipped.position))
     is_elsewhere = skipped.place != str(task.session.source.path)
     return Remark(severity, f"{skipped.place}: " * is_elsewhere + text)
 
@@ -83,5 +82,5 @@ def _shown(task: Task, made: Made, plans: list[Explained]) -> list[Remark]:
         _PROBLEMS: "\n".join(slow),
         _WHOLE_PLAN: explanation(plans),
     }
-    text = texts.get(min(task.option("textOutput", 0), _WHOLE_PLAN))
-    return [Remark("info", text)] if text else []
+    text = texts.get(min(task.settings.text_output, _WHOLE_PLAN))
+    return [Remark("information", text)] if text else []

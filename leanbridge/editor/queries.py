@@ -2,7 +2,8 @@
 
 from click import unstyle
 
-from leanbridge.editor.task import Outcome, Remark, Task
+from leanbridge.editor.messages import Outcome, Remark, Sample, Score, Severity, Test
+from leanbridge.editor.task import Task
 from leanbridge.limits import (
     DEFAULT_EPSILON,
     DEFAULT_SIZE,
@@ -22,21 +23,25 @@ lazy from leanbridge.tightness.lean import file as lean
 lazy from leanbridge.tightness.lean.scoring import Depth
 
 SAMPLES, TESTS = 10, 1000
-_SEVERITIES = {"passed": "info", "vacuous": "warning", "unknown": "warning"}
+_SEVERITIES: dict[str, Severity] = {
+    "passed": "information",
+    "vacuous": "warning",
+    "unknown": "warning",
+}
 
 
 def _seed(task: Task) -> int:
-    return int(task.option("seed", 0)) & MAX_SEED
+    return task.settings.seed & MAX_SEED
 
 
 def _size(task: Task, default: int) -> int:
-    return min(task.option("size") or default, MAX_SIZE)
+    return min(task.settings.size or default, MAX_SIZE)
 
 
-def sample(task: Task) -> Outcome:
+def sample(task: Task, job: Sample) -> Outcome:
     samples = running.sample(
         task.session,
-        task.fields["spec"],
+        job.spec,
         (),
         task.plan_options,
         count=SAMPLES,
@@ -44,14 +49,14 @@ def sample(task: Task) -> Outcome:
         seed=_seed(task),
         statistics=False,
     )
-    return Outcome([Remark("info", "\n".join(samples.values))])
+    return Outcome([Remark("information", "\n".join(samples.values))])
 
 
-def test(task: Task) -> Outcome:
-    fuel = task.option("fuel") or DEFAULT_TEST_FUEL
+def test(task: Task, job: Test) -> Outcome:
+    fuel = task.settings.fuel or DEFAULT_TEST_FUEL
     settings = Settings(
         Conditions(_seed(task), _size(task, DEFAULT_TEST_SIZE), fuel),
-        task.option("tests") or TESTS,
+        task.settings.tests or TESTS,
         DEFAULT_TEST_SECONDS,
         jobs=1,
         uses_saved=False,
@@ -59,16 +64,16 @@ def test(task: Task) -> Outcome:
         options=task.plan_options,
         saves=False,
     )
-    campaign = Campaign(task.session, [task.fields["theorem"]], settings)
+    campaign = Campaign(task.session, [job.name], settings)
     (result,) = campaign.run(lambda _: None).theorems
     text = "\n  ".join([f"{result.verdict} {headline(result)}".rstrip(), *details(result)])
     return Outcome([Remark(_SEVERITIES.get(result.verdict, "error"), text)])
 
 
-def tightness(task: Task) -> Outcome:
-    fields, bound = task.fields, min(task.option("bound", 0), MAX_BOUND) or None
-    depth = Depth(DEFAULT_EPSILON, fields["full"])
-    question = lean.Question(fields["pre"], (), bound, depth, _seed(task), task.plan_options)
-    report = lean.tightness(task.session, fields["targets"], question)
-    severity = "warning" if report.status == "contradictory" else "info"
+def tightness(task: Task, job: Score) -> Outcome:
+    bound = min(task.settings.bound, MAX_BOUND) or None
+    depth = Depth(DEFAULT_EPSILON, job.is_full)
+    question = lean.Question(job.pre, (), bound, depth, _seed(task), task.plan_options)
+    report = lean.tightness(task.session, job.targets, question)
+    severity: Severity = "warning" if report.status == "contradictory" else "information"
     return Outcome([Remark(severity, unstyle("\n".join(lines([report], is_placed=False))))])

@@ -1,38 +1,58 @@
 """One task, from the first line that Lean sends to the outcome."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from leanbridge import __version__
 from leanbridge.bridge.attached import Attached, Buffer, Parent
+from leanbridge.bridge.protocol import decode
 from leanbridge.bridge.runtime_place import VERSION_REMEDY
 from leanbridge.bridge.session import Session
-from leanbridge.editor.task import Outcome, Remark, Task
-from leanbridge.errors import InputError, for_the_user
+from leanbridge.editor import messages
+from leanbridge.editor.messages import Outcome, Remark
+from leanbridge.editor.task import Task
+from leanbridge.errors import InputError, InternalError, for_the_user
 lazy from leanbridge.editor import queries
 lazy from leanbridge.editor.deriving import derive
 
 
 def serve() -> None:
     parent = Parent()
-    fields = parent.task()
-    source = Buffer.at(Path(fields["path"]))
+    line = parent.first_line()
+    greeting = decode(line, messages.Greeting)
+    source = Buffer.at(Path(greeting.path))
     try:
-        outcome = _outcome(Task(Session(source, None, None, Attached(source, parent)), fields))
+        session = Session(source, None, None, Attached(source, parent))
+        outcome = _outcome(session, _opening(line, greeting.version))
     except Exception as error:
         text = str(for_the_user(error)).removeprefix(f"{source.path}: error: ")
         outcome = Outcome([Remark("error", text)])
-    parent.finish(asdict(outcome))
+    parent.finish(outcome)
 
 
-def _outcome(task: Task) -> Outcome:
-    if task.fields["version"] != __version__:
+def _opening(line: bytes, version: str) -> messages.Opening:
+    if version != __version__:
         raise InputError(
-            f"this project has version {task.fields['version']} of leanbridge's Lean package, and "
-            f"the tool has version {__version__}. {VERSION_REMEDY}"
+            f"this project has version {version} of leanbridge's Lean package, and the tool has "
+            f"version {__version__}. {VERSION_REMEDY}"
         )
-    if task.fields["task"] == "derive":
-        return derive(task)
+    try:
+        return decode(line, messages.Opening)
+    except InternalError as error:
+        # Two builds between releases have the same version, and may yet differ.
+        raise InputError(
+            f"this project's copy of leanbridge's Lean package does not fit the tool "
+            f"({error.__cause__}). {VERSION_REMEDY}"
+        ) from None
 
-    tasks = {"sample": queries.sample, "test": queries.test, "tightness": queries.tightness}
-    return tasks[task.fields["task"]](task)
+
+def _outcome(session: Session, opening: messages.Opening) -> Outcome:
+    task = Task(session, opening.settings)
+    match job := opening.job:
+        case messages.Derive():
+            return derive(task, job)
+        case messages.Sample():
+            return queries.sample(task, job)
+        case messages.Test():
+            return queries.test(task, job)
+        case messages.Score():
+            return queries.tightness(task, job)

@@ -1,12 +1,13 @@
-"""A task from the editor, with the options that are set there, and what comes of it."""
+"""What every task from the editor works with."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import cast
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions, Scoring
+from leanbridge.editor.messages import Settings
 
-_SPECIMEN_SCORINGS: dict[str, Scoring] = {
+_SPECIMEN_SCORINGS = {
     "Scoring.DefaultScore": "default",
     "Scoring.WorstLeafScore": "worst-leaf",
     "Scoring.DensityScore": "density",
@@ -16,29 +17,12 @@ _SPECIMEN_SCORINGS: dict[str, Scoring] = {
 @dataclass(frozen=True)
 class Task:
     session: Session
-    fields: dict[str, Any]
-
-    def option(self, name: str, default: Any = None) -> Any:
-        return self.fields["options"].get(name, default)
+    settings: Settings
 
     @property
     def plan_options(self) -> PlanOptions:
-        named = self.option("scoreType", PlanOptions.scoring)
-        limit = self.option("searchLimit") or PlanOptions.search_limit
-        scoring = _SPECIMEN_SCORINGS.get(named, named)
-        return PlanOptions(scoring, limit, several_outputs=self.option("multiOutput", True))
-
-
-@dataclass(frozen=True)
-class Remark:
-    severity: str
-    text: str
-    position: dict[str, int] | None = None
-    """Its line and column, if it is not about the command."""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    remarks: list[Remark] = field(default_factory=list)
-    plan: list[dict[str, Any]] | None = None
-    """For the widget. With None, nothing that was elaborated is kept."""
+        settings = self.settings
+        # `PlanOptions` refuses a name that is not a scoring.
+        scoring = cast(Scoring, _SPECIMEN_SCORINGS.get(settings.score_type, settings.score_type))
+        limit = settings.search_limit or PlanOptions.search_limit
+        return PlanOptions(scoring, limit, several_outputs=settings.multi_output)

@@ -1,7 +1,8 @@
 """Rules that begin by matching the same value share one `match`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from copy import replace
+from dataclasses import dataclass, field
 
 from leanbridge.derive.plan import Invoke, Match, RulePlan, Step
 from leanbridge.ir.code import Code

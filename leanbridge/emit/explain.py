@@ -1,7 +1,6 @@
 """Plans in the user's own names, with where a generator will be slow and why."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from leanbridge.derive.backends import Backend
 from leanbridge.derive.plan import (
@@ -31,6 +30,7 @@ from leanbridge.emit.numbers import bound_code
 from leanbridge.emit.signatures import argument_hints, binders, input_arguments
 from leanbridge.ir.code import Code, cat, join
 from leanbridge.ir.model import RULE_SEPARATOR, Atom, Extract, Relation
+from leanbridge.ir.record import Record
 
 SLOW = "slow"
 _BREAK = "\x1e"
@@ -64,8 +64,7 @@ def spec_text(relation: Relation, mode: Mode) -> str:
     return code.render(name_variables(code, argument_hints(relation)))
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Record, frozen=True):
     depth: int
     text: str
     tag: str | None = None
@@ -76,9 +75,10 @@ class Line:
         return f"{'  ' * self.depth}{label}{self.text}"
 
 
-@dataclass(frozen=True)
-class Explained:
+class Explained(Record, frozen=True):
     title: str
+    is_helper: bool
+    """It was not asked for, but another plan needs it."""
     lines: list[Line]
 
 
@@ -93,6 +93,7 @@ def explained(emitter: Emitter, targets: Sequence[Target]) -> list[Explained]:
     return [
         Explained(
             f"{', '.join(kinds) or 'helper'}: {spec_text(plan.relation, plan.mode)}",
+            not kinds,
             list(_plan_lines(plan, planner, kinds)),
         )
         for plan, (planner, kinds) in shown.items()

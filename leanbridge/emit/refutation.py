@@ -52,9 +52,7 @@ class Refutation:
         self._theorem = theorem
         stated = theorem.statement.stated
         self._values = stated_values(theorem, values)
-        self._facts = {
-            name: h.code.substitute(self._values) for name, h in stated.hypotheses.items()
-        }
+        self._facts = {h.name: h.code.substitute(self._values) for h in stated.hypotheses}
         self._refuted = fresh_name("refuted")
         self._facts[self._refuted] = apply("¬", stated.conclusion.code.substitute(self._values))
 
@@ -69,7 +67,7 @@ class Refutation:
     def tactics(self, emitter: Emitter) -> list[Iterator[Tactic]]:
         """For each fact, ways to prove it; those that need no import come first."""
         statement = self._theorem.statement
-        pairs = zip(statement.stated.hypotheses.values(), statement.rule.premises, strict=True)
+        pairs = zip(statement.stated.hypotheses, statement.rule.premises, strict=True)
         menus = [
             *(_tactics(emitter, obligation, premise, holds=True) for obligation, premise in pairs),
             _tactics(emitter, statement.stated.conclusion, statement.conclusion, holds=False),

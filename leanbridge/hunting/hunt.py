@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from leanbridge.bridge.questions import Impossible
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError, JobCrashed
 from leanbridge.hunting import summary
 from leanbridge.hunting.results import Bug, Cell, Difference, Excluded, Hunt
 from leanbridge.limits import DEFAULT_TEST_SECONDS
-from leanbridge.mutation.variants import Variant, describe_targets, installed, variations
+from leanbridge.mutation.variants import Variant, Variants, describe_targets, installed, variations
 from leanbridge.runtime.runner import Conditions, Runner
 from leanbridge.runtime.scheduling import side_by_side
 from leanbridge.runtime.suite import Suite
@@ -44,28 +45,26 @@ class Hunter:
         self._runs, self._count, self._jobs = runs, count, jobs
         targets = describe_targets(session, quarry.targets, is_strict=quarry.is_strict)
         session.progress("Making the variants", 0, None)
-        reply = session.extract(
-            [],
-            ["theorem"],
-            theorems=list(theorems),
-            variations=variations(
-                targets, quarry.variants, quarry.mutants, always_mutates=quarry.always_mutates
-            ),
-            pre=quarry.pre,
-            compared=[target["id"] for target in targets],
+        wanted = variations(
+            targets, quarry.variants, quarry.mutants, always_mutates=quarry.always_mutates
         )
-        Suite.require(reply, theorems)
-        self.variants = installed(reply, targets)
+        compared = [target.id for target in targets]
+        answer = session.extract(Variants(wanted, compared, theorems, quarry.pre))
+        if isinstance(answer, Impossible):
+            raise InputError(f"the variants cannot be put in place: {answer.reason}")
+        outline = answer.extract.outline
+        Suite.require([each.name for each in outline], theorems)
+        self.variants = installed(answer, targets)
         if quarry.is_strict and not self.variants:
             raise InputError(
                 f"{session.source.path}: error: there is no variant to hunt, and no change to "
                 "the body is well typed. Name one with `--variant`."
             )
-        self._suite = Suite(session, reply, theorems, options, observes=False)
+        self._suite = Suite(session, answer.extract, theorems, options, observes=False)
         first = len(self._suite.subjects) - len(targets)
         self._theorems = self._suite.subjects[:first]
         self._comparisons = {subject.name: subject for subject in self._suite.subjects[first:]}
-        self._unreached = {each["name"] for each in reply["outline"] if "unwanted" in each}
+        self._unreached = {each.name for each in outline if each.is_unreached}
         self._runner = Runner(session)
 
     def fates(self) -> tuple[list[Bug], list[Excluded]]:

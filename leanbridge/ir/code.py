@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
+
+from leanbridge.ir.record import Keyed, key_of
 
 PRIVATE = "<private>"
 """Stands among the names of code that a public declaration may not show."""
@@ -20,13 +21,14 @@ _PLAIN = re.compile(r"""(\w|#?[(\[{⟨]|\.(?=\D))[\w.'?]*|"[^"\\]*"|'.'""")
 _serial = count()
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(Keyed, frozen=True):
     text: str
-    uses: frozenset[str] = field(default=frozenset(), compare=False)
+    uses: frozenset[str] = frozenset()
     """The variables that it depends on, whether or not the text shows them."""
-    names: frozenset[str] = field(default=frozenset(), compare=False)
+    names: frozenset[str] = frozenset()
     """The names in it, which a variable must not hide."""
+
+    key = key_of("text")
 
     @staticmethod
     def variable(name: str) -> Code:

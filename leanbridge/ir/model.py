@@ -1,27 +1,26 @@
-"""Relations, their rules, and data types."""
+"""Relations, their rules, data types and theorems, in the shape in which Lean sends them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from copy import replace
 from functools import cached_property
 from typing import Literal
 
 from leanbridge.ir.code import Code, fresh_name
+from leanbridge.ir.record import NameParts, Record
 from leanbridge.ir.terms import Ctor, Substitution, Term, Type, Var, fresh
 
 RULE_SEPARATOR = "\t"
 """Between the names of the rules that the planner has joined into one."""
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(Record, frozen=True):
     module: str | None
     """None for the file itself."""
     line: int
     column: int
 
 
-@dataclass(frozen=True)
-class Atom:
+class Atom(Record, frozen=True):
     """A relation applied to arguments."""
 
     relation: int
@@ -31,8 +30,7 @@ class Atom:
         return Atom(self.relation, by.each(self.args))
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(Record, frozen=True):
     """A premise that can give values directly. For `member`, `left` is in the list `right`."""
 
     kind: Literal["less", "atMost", "equal", "differ", "member"]
@@ -40,8 +38,7 @@ class Shape:
     right: Term
 
 
-@dataclass(frozen=True)
-class Needs:
+class Needs(Record, frozen=True):
     """What Lean lacks to decide a premise."""
 
     equalities: tuple[Type, ...] = ()
@@ -52,8 +49,7 @@ class Needs:
     """It is a `match`, and has an instance only case by case."""
 
 
-@dataclass(frozen=True)
-class Premise:
+class Premise(Record, frozen=True):
     name: str
     """The variable that stands for its proof."""
     code: Code
@@ -88,13 +84,12 @@ class Premise:
         )
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Record, frozen=True):
     name: str
-    position: Position | None = None
-    variables: tuple[Var, ...] = ()
-    premises: tuple[Premise, ...] = ()
-    conclusion: tuple[Term, ...] = ()
+    position: Position | None
+    variables: tuple[Var, ...]
+    premises: tuple[Premise, ...]
+    conclusion: tuple[Term, ...]
     proof: Code | None = None
     """Of the conclusion, from the premises. A function's cases have none."""
     pattern: Code | None = None
@@ -135,14 +130,12 @@ class Rule:
         return self.substitute(Substitution(terms, proofs))
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(Record, frozen=True):
     variable: Var
     role: Literal["data", "static", "instance"]
 
 
-@dataclass(frozen=True)
-class Instance:
+class Instance(Record, frozen=True):
     """One that exists already. `author` is `library`, `derived` or `user`."""
 
     kind: str
@@ -150,8 +143,7 @@ class Instance:
     author: str
 
 
-@dataclass(frozen=True, eq=False)
-class Relation:
+class Relation(Record, frozen=True, eq=False, dict=True):
     """Any proposition with rules, with its types, instances and functions fixed.
 
     The kind is `inductive`, `definition` (a `def` into `Prop`), `connective` (`∧`, `∀ x ∈ xs`,
@@ -164,10 +156,10 @@ class Relation:
     stem: str
     """What to name its derived functions after."""
     position: Position | None
-    args: tuple[Argument, ...] = ()
-    code: Code = field(default_factory=lambda: Code("?"))
-    rules: tuple[Rule, ...] = ()
-    instances: tuple[Instance, ...] = ()
+    args: tuple[Argument, ...]
+    code: Code
+    rules: tuple[Rule, ...]
+    instances: tuple[Instance, ...]
     problem: str | None = None
 
     @cached_property
@@ -202,15 +194,13 @@ class Relation:
         return next((i for i in self.instances if (i.kind, i.outputs) == (kind, outputs)), None)
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Record, frozen=True):
     name: str
     style: Literal["positional", "named", "hidden"]
     is_proof: bool
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Record, frozen=True):
     """How a constructor is written."""
 
     name: Code
@@ -220,8 +210,7 @@ class Layout:
     fields: tuple[Field, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class DataType:
+class DataType(Record, frozen=True, eq=False):
     """The kind is `nat`, `int`, `ordinal`, `data`, `variable`, `function`, `opaque` or `large`."""
 
     kind: str
@@ -241,8 +230,7 @@ class DataType:
     """What it stands for, if it is a `def`."""
 
 
-@dataclass(frozen=True)
-class Observation:
+class Observation(Record, frozen=True):
     """A term of a conclusion whose value is worth showing."""
 
     label: Code
@@ -250,18 +238,18 @@ class Observation:
     type: Type
 
 
-@dataclass(frozen=True)
-class Obligation:
+class Obligation(Record, frozen=True):
     """A hypothesis or a conclusion, with what a tactic may need to settle it."""
 
+    name: str
+    """The variable that stands for its proof."""
     code: Code
     is_decidable: bool
     relations: tuple[str, ...]
     definitions: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Stated:
+class Stated(Record, frozen=True):
     """A statement with the user's own functions, where the tested one has tables."""
 
     claim: Premise
@@ -270,20 +258,18 @@ class Stated:
     variables: tuple[Var, ...]
     predicates: frozenset[str]
     """The variables into `Bool` that stand for predicates."""
-    hypotheses: dict[str, Obligation]
+    hypotheses: tuple[Obligation, ...]
     conclusion: Obligation
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Record, frozen=True):
     """A proposition about the variables that are in scope."""
 
     variables: tuple[Var, ...]
     premise: Premise
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(Record, frozen=True):
     """A conclusion, or a part of one."""
 
     kind: Literal["plain", "named", "and", "or", "iff", "not", "implies", "all", "some"]
@@ -296,8 +282,7 @@ class Piece:
     """Holds of the `bound` variables where an `all` fails, or a `some` holds."""
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Record, frozen=True):
     """A theorem with its types chosen and its quantifiers in front."""
 
     variables: tuple[Argument, ...]
@@ -312,8 +297,8 @@ class Statement:
     has_sides: bool
     """`observed` is the two sides of a comparison."""
     stated: Stated
-    choices: dict[str, str]
-    """What stands for each type variable."""
+    choices: tuple[tuple[str, str], ...]
+    """Each type variable, and the type that stands for it."""
     literals: tuple[int | str, ...]
     reaches: frozenset[str]
     may_loop: bool
@@ -328,8 +313,7 @@ class Statement:
     """The parts of the conclusion, if it has any and they were asked for."""
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(Record, frozen=True):
     """A `type`, `relation`, `definition` or `theorem` of the file."""
 
     kind: str
@@ -339,25 +323,23 @@ class Declaration:
     entry: int | None = None
     statement: Statement | None = None
     problem: str | None = None
+    is_unreached: bool = False
+    """It is a theorem that reaches none of the functions with variants."""
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(Record, frozen=True):
     """A spec as a relation whose last `outputs` arguments are to be produced."""
 
-    relation: int = -1
-    outputs: int = 0
-    error: str | None = None
+    relation: int
+    outputs: int
 
 
-@dataclass(frozen=True)
-class PrivateName:
+class PrivateName(Record, frozen=True):
     name: str
-    parts: tuple[str | int, ...]
+    parts: NameParts
 
 
-@dataclass
-class Extract:
+class Extract(Record, frozen=True):
     """Everything that one request to Lean returned. The planner adds relations of its own."""
 
     relations: dict[int, Relation]
@@ -367,8 +349,20 @@ class Extract:
     private_names: list[PrivateName]
     names: frozenset[str]
     """Every name that the code in it mentions."""
-    comparisons: list[Declaration] = field(default_factory=list)
+    comparisons: list[Declaration]
     """For each function with variants, the statement that it is unchanged."""
+    named_types: list[int | None]
+    """The entry of each name that was asked for as a data type."""
+
+    def __post_init__(self) -> None:
+        """Puts the entries in the order of their numbers, which Lean sends sorted as text."""
+        for entries in (self.relations, self.types):
+            for id in sorted(entries):
+                entries[id] = entries.pop(id)  # type: ignore[assignment]
+
+    def copy(self) -> Extract:
+        """One that a planner may add to, while this one stays as Lean sent it."""
+        return replace(self, relations=dict(self.relations))
 
     def add(self, relation: Relation) -> int:
         id = len(self.relations) + len(self.types)

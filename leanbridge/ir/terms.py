@@ -1,14 +1,14 @@
 """Terms and types. What the planner need not understand is a `Call`, known only by its text."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from copy import replace
 from functools import cached_property
 
 from leanbridge.ir.code import Code, apply, cat, fresh_name
+from leanbridge.ir.record import Keyed, Record, key_of
 
 
-@dataclass(frozen=True)
-class Type:
+class Type(Record, frozen=True):
     code: Code
     id: int | None = None
     """Its entry among the data types. Sorts and classes have none."""
@@ -17,32 +17,39 @@ class Type:
     """The `def` through which it is named here, which has instances of its own."""
 
 
-@dataclass(frozen=True)
-class Var:
+class _Term(Keyed, frozen=True, tag_field="tag", tag=str.lower):
+    """In JSON its array begins with the name of its class, as in `["var", name, type]`."""
+
+
+class Var(_Term, frozen=True, dict=True):
     name: str
-    type: Type = field(compare=False)
+    type: Type
+
+    key = key_of("name")
 
     @cached_property
     def code(self) -> Code:
         return Code.variable(self.name)
 
 
-@dataclass(frozen=True)
-class Lit:
+class Lit(_Term, frozen=True):
     """A number, a character (by its code point) or a string."""
 
     value: int | str
-    code: Code = field(compare=False)
-    type: Type = field(compare=False)
+    code: Code
+    type: Type
+
+    key = key_of("value")
 
 
-@dataclass(frozen=True)
-class Ctor:
+class Ctor(_Term, frozen=True, dict=True):
     name: str
     args: tuple[Term, ...]
-    head: Code = field(compare=False)
-    fields: tuple[str, ...] = field(compare=False)
-    type: Type = field(compare=False)
+    head: Code
+    fields: tuple[str, ...]
+    type: Type
+
+    key = key_of("name", "args")
 
     @cached_property
     def code(self) -> Code:
@@ -59,30 +66,32 @@ class Ctor:
         return apply(self.head, *args)
 
 
-@dataclass(frozen=True)
-class Offset:
+class Offset(_Term, frozen=True, dict=True):
     """`base + by` on `Nat`, which can be matched like a constructor."""
 
     base: Term
     by: int
-    type: Type = field(compare=False)
+    type: Type
+
+    key = key_of("base", "by")
 
     @cached_property
     def code(self) -> Code:
         return cat(self.base.code.atomic(), f" + {self.by}")
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(_Term, frozen=True):
     code: Code
     type: Type
-    args: tuple[Term, ...] = field(default=(), compare=False)
-    op: str | None = field(default=None, compare=False)
+    args: tuple[Term, ...]
+    op: str | None
     """One of `add sub mul div mod neg abs cast ordinal`, where it is arithmetic on `args`."""
-    graph: int | None = field(default=None, compare=False)
+    graph: int | None
     """The relation that holds of `args` and the result, through which it can run backwards."""
-    obstacle: str | None = field(default=None, compare=False)
+    obstacle: str | None
     """Why it must not be run."""
+
+    key = key_of("code", "type")
 
 
 Term = Var | Lit | Ctor | Offset | Call
@@ -166,7 +175,7 @@ class Substitution:
                 return self.terms[term.name]
             case Var() | Lit():
                 type = self.type(term.type)
-                return term if type is term.type else replace(term, type=type)
+                return term if type is term.type else term.__replace__(type=type)
             case Ctor():
                 return Ctor(
                     term.name, self.each(term.args), term.head, term.fields, self.type(term.type)

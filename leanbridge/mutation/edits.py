@@ -6,9 +6,33 @@ could stand in for it are `x0`, `x1` and so on. Lean drops the edits that are il
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any
 
-Site = dict[str, Any]
+from leanbridge.ir.record import Record
+
+
+class Site(Record, frozen=True):
+    """A value or a condition in a function's body. Types are told apart by number."""
+
+    head: str | None
+    """The constant that it applies."""
+    recursive: bool
+    number: int | None
+    """Its value, if it is a numeral."""
+    sort: str | None
+    """The name of its type."""
+    type: int
+    arguments: list[int]
+    """The types of its explicit arguments."""
+    peers: int
+    """How many variables could stand in for it."""
+    constants: list[str]
+    """The constructors of its type that have no fields."""
+
+
+class Edit(Record, frozen=True):
+    site: int
+    text: str
+
 
 _OPERATORS = {
     "LT.lt": ("a0 ≤ a1", "a1 < a0"),
@@ -52,14 +76,14 @@ _SYMMETRIC = {
 
 
 def _ranked(site: Site) -> Iterator[tuple[int, str]]:
-    head, arguments = site["head"], site["arguments"]
-    yield from enumerate(_OPERATORS.get(head, ()))
-    if site["number"] is not None:
-        yield from [(0, str(site["number"] + 1)), (1, str(site["number"] - 1))]
+    head, arguments = site.head, site.arguments
+    yield from enumerate(_OPERATORS.get(head or "", ()))
+    if site.number is not None:
+        yield from [(0, str(site.number + 1)), (1, str(site.number - 1))]
         return
     for index, type in enumerate(arguments):
-        if type == site["type"]:
-            yield (0 if site["recursive"] else 1), f"a{index}"
+        if type == site.type:
+            yield (0 if site.recursive else 1), f"a{index}"
     for i, j in combinations(range(len(arguments)), 2) if head not in _SYMMETRIC else ():
         if arguments[i] == arguments[j]:
             yield (
@@ -70,17 +94,17 @@ def _ranked(site: Site) -> Iterator[tuple[int, str]]:
                 ),
             )
     if not arguments:
-        yield from ((1 + 2 * index, f"x{index}") for index in range(min(2, site["peers"])))
+        yield from ((1 + 2 * index, f"x{index}") for index in range(min(2, site.peers)))
     yield from (
-        (3 if arguments else 2, f".{name}") for name in site["constants"] if site["sort"] != "Nat"
+        (3 if arguments else 2, f".{name}") for name in site.constants if site.sort != "Nat"
     )
-    if site["sort"] in ("Nat", "Int"):
+    if site.sort in ("Nat", "Int"):
         yield from [(3, "it + 1"), (4, "0")]
 
 
-def edits(sites: Sequence[Site]) -> list[dict[str, Any]]:
+def edits(sites: Sequence[Site]) -> list[Edit]:
     """By rank and then by site, so that the first few are spread over the whole body."""
     found = [
         (rank, index, text) for index, site in enumerate(sites) for rank, text in _ranked(site)
     ]
-    return [{"site": index, "text": text} for _, index, text in sorted(found)]
+    return [Edit(index, text) for _, index, text in sorted(found)]

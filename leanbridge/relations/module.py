@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import cast, get_args
 
 from leanbridge.bridge import Worker
+from leanbridge.bridge.questions import Relations, Spec
 from leanbridge.bridge.session import Session, abridged
 from leanbridge.derive.backends import Backend
 from leanbridge.derive.modes import natural_modes
@@ -45,9 +46,9 @@ def split_kind(spec: str) -> tuple[Kind | None, str]:
     return (cast(Kind, word), rest[0]) if rest and word in get_args(Kind) else (None, spec)
 
 
-def open_specs(request: Request) -> list[dict[str, object]]:
+def open_specs(request: Request) -> list[Spec]:
     return [
-        {"text": text, "arguments": None, "produces": kind != "checker"}
+        Spec(text, None, produces=kind != "checker")
         for kind, text in map(split_kind, request.specs)
     ]
 
@@ -56,9 +57,7 @@ def make_module(
     session: Session, request: Request, new: Collection[str] = (), *, explain: bool
 ) -> Made:
     """`new` holds those of the request's specs that the module does not record yet."""
-    reply = session.extract(
-        open_specs(request), ["relation"] if request.natural else [], isForExport=True
-    )
+    extract = session.relations(Relations(open_specs(request), request.natural, is_for_export=True))
     loaded = session.load()
 
     def attempt(emitter: Emitter) -> tuple[Made, Listing, list[Diagnostic]]:
@@ -94,7 +93,7 @@ def make_module(
             diagnostics,
         )
 
-    return build(reply, request.options, attempt)
+    return build(extract, request.options, attempt)
 
 
 def _wishes(extract: Extract, request: Request) -> Iterator[Wish]:

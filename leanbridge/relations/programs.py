@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from leanbridge.bridge.questions import Relations, Spec
 from leanbridge.bridge.session import Session, abridged
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
@@ -11,6 +12,7 @@ from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.module import commands
 from leanbridge.emit.units import Listing, Unit
 from leanbridge.errors import Diagnostic, InputError
+from leanbridge.ir.model import Extract
 from leanbridge.relations.module import place, refuse_unknown_weights, split_kind
 from leanbridge.runtime.building import build
 
@@ -19,7 +21,7 @@ Facts = dict[str, Any]
 
 
 def _elaborated(
-    session: Session, reply: dict[str, Any], options: PlanOptions,
+    session: Session, extract: Extract, options: PlanOptions,
     make: Callable[[Emitter], tuple[Unit, Facts]], *, tolerant: bool = False,
 ) -> Facts:  # fmt: skip
     def attempt(emitter: Emitter) -> tuple[Facts, Listing, list[Diagnostic]]:
@@ -33,14 +35,14 @@ def _elaborated(
             session.worker.elaborate(listing.text),
         )
 
-    return build(reply, options, attempt, tolerant=tolerant)
+    return build(extract, options, attempt, tolerant=tolerant)
 
 
 def producer(
     session: Session, kind: str, spec: str, arguments: Sequence[str], options: PlanOptions
 ) -> Facts:
     text = split_kind(spec.strip())[1]
-    reply = session.extract([{"text": text, "arguments": list(arguments), "produces": True}])
+    extract = session.relations(Relations([Spec(text, list(arguments), produces=True)]))
 
     def make(emitter: Emitter) -> tuple[Unit, Facts]:
         (goal,) = emitter.extract.goals
@@ -55,7 +57,7 @@ def producer(
         return entry, {"proved": planner.backends.group(mode).is_proved}
 
     try:
-        return _elaborated(session, reply, options, make)
+        return _elaborated(session, extract, options, make)
     except Underivable as problem:
         raise InputError(
             f"{place(session, problem.position)}: error: cannot {kind} `{abridged(text)}`: "
@@ -65,7 +67,7 @@ def producer(
 
 def checker(session: Session, props: Sequence[str], options: PlanOptions) -> Facts:
     """For each proposition: whether it is `asked`, and why its answer may be unknown."""
-    reply = session.extract([{"text": prop, "arguments": [], "produces": False} for prop in props])
+    extract = session.relations(Relations([Spec(prop, [], produces=False) for prop in props]))
 
     def make(emitter: Emitter) -> tuple[Unit, Facts]:
         questions: list[Unit] = []
@@ -86,4 +88,4 @@ def checker(session: Session, props: Sequence[str], options: PlanOptions) -> Fac
             questions.append(question)
         return jobs.check(emitter, questions), {"questions": notes}
 
-    return _elaborated(session, reply, options, make, tolerant=True)
+    return _elaborated(session, extract, options, make, tolerant=True)

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Underivable
@@ -12,7 +11,6 @@ from leanbridge.emit.builders import LeanEmitter
 from leanbridge.emit.emitter import Emitter, identity
 from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InternalError
-from leanbridge.ir.decode import decode
 from leanbridge.ir.model import Extract
 
 MAX_ROUNDS = 12
@@ -66,7 +64,7 @@ class Refusals:
 
 
 def build[T](
-    reply: dict[str, Any],
+    extract: Extract,
     options: PlanOptions,
     attempt: Callable[[Emitter], tuple[T, Listing, list[Diagnostic]]],
     *,
@@ -76,7 +74,7 @@ def build[T](
     refusals = Refusals()
     while True:
         with deep_recursion():
-            emitter = refusals.emitter(decode(reply), options, tolerant=tolerant)
+            emitter = refusals.emitter(extract.copy(), options, tolerant=tolerant)
             result, listing, diagnostics = attempt(emitter)
         if not refusals.learn(listing, diagnostics):
             return result

@@ -18,8 +18,7 @@ from leanbridge.emit.refutation import stated_values
 from leanbridge.emit.units import Key, Unit
 from leanbridge.errors import UnknownTheorem
 from leanbridge.ir.code import join
-from leanbridge.ir.decode import decode
-from leanbridge.ir.model import Declaration
+from leanbridge.ir.model import Declaration, Extract
 from leanbridge.runtime.building import Refusals, deep_recursion
 from leanbridge.runtime.runner import Subject
 from leanbridge.runtime.values import Families
@@ -53,13 +52,13 @@ class Suite:
     def __init__(
         self,
         session: Session,
-        reply: dict[str, Any],
+        extract: Extract,
         names: Sequence[str],
         options: PlanOptions,
         *,
         observes: bool = True,
     ) -> None:
-        self._session, self._reply, self._options = session, reply, options
+        self._session, self._extract, self._options = session, extract, options
         self._names, self._observes = names, observes
         self._refusals = Refusals()
         self._steps: list[Step[Any]] = []
@@ -68,16 +67,15 @@ class Suite:
         self.subjects = self._add(self._properties)
 
     @staticmethod
-    def require(reply: dict[str, Any], names: Sequence[str]) -> None:
-        """Raises unless each name is that of a theorem, or the end of one."""
-        known = [declaration["name"] for declaration in reply["outline"]]
+    def require(known: Sequence[str], names: Sequence[str]) -> None:
+        """Raises unless each name is that of a `known` theorem, or the end of one."""
         for name in names:
             if not any(f".{full}".endswith(f".{name}") for full in known):
                 raise UnknownTheorem.named(name, known)
 
     def _start(self) -> None:
         with deep_recursion():
-            extract = decode(self._reply)
+            extract = self._extract.copy()
             wanted = chosen([each.name for each in extract.outline], self._names)
             own = [each for each in extract.outline if each.name in wanted]
             self._declarations = [*own, *extract.comparisons]
@@ -161,7 +159,7 @@ class Suite:
         return subject._replace(
             variables=list(stated_names(theorem).values()),
             literals=list(statement.literals),
-            types=statement.choices,
+            types=dict(statement.choices),
             observed=[o.label.render(stated_names(theorem)) for o in shown],
             has_sides=statement.has_sides and len(shown) == 2,
             may_loop=statement.may_loop,
@@ -191,7 +189,7 @@ class Suite:
     def weakened(self, number: int) -> Weakened:
         def step() -> tuple[list[Unit], Weakened]:
             theorem, units, found = self.theorem(number), {}, []
-            for met, hypothesis in enumerate(theorem.statement.stated.hypotheses.values()):
+            for met, hypothesis in enumerate(theorem.statement.stated.hypotheses):
                 with suppress(Underivable):
                     name = f"prefix{number}_{met}"
                     unit = properties.property_of(

@@ -15,6 +15,7 @@ from leanbridge.runtime.trial import Trial
 from leanbridge.testing.results import Testing, TheoremResult
 from leanbridge.testing.saved import Store
 from leanbridge.testing.verdicts import Verdicts
+lazy from leanbridge.bridge import questions
 lazy from leanbridge.runtime.suite import Suite, chosen
 
 FINITE_SIZES = (3, 5, 8)
@@ -79,21 +80,16 @@ class Campaign:
         seconds = (
             max(self._settings.seconds, LEAST_READING_SECONDS) + READING_SECONDS_PER_LINE * lines
         )
+        question = questions.Theorems(self._names, explains=True, elements=self._elements)
         try:
-            reply = session.extract(
-                [],
-                ["theorem"],
-                seconds,
-                theorems=self._names,
-                explains=True,
-                elements=self._elements,
-            )
+            extract = session.extract(question, seconds).extract
         except TimeLimitError:
             raise _SlowReading from None
-        if not reply["outline"]:
+        if not extract.outline:
             session.raise_errors()
-        Suite.require(reply, () if self._settings.missing_ok else self._names)
-        return Suite(session, reply, self._names, self._settings.options)
+        known = [each.name for each in extract.outline]
+        Suite.require(known, () if self._settings.missing_ok else self._names)
+        return Suite(session, extract, self._names, self._settings.options)
 
     def run(self, report: Callable[[TheoremResult], None]) -> Testing:
         results = []
@@ -152,17 +148,16 @@ class Campaign:
 
     def _one_by_one(self) -> Iterator[TheoremResult]:
         """A statement that takes too long to read costs only its own verdict."""
-        reply = self._session.extract([], ["theorem"], theorems=[""])
-        Suite.require(reply, () if self._settings.missing_ok else self._names)
-        wanted = chosen([each["name"] for each in reply["outline"]], self._names)
-        for each in (each for each in reply["outline"] if each["name"] in wanted):
-            place = (
-                self._session.source.path,
-                each["position"]["line"],
-                each["position"]["column"],
-            )
+        # No theorem has the empty name, so this lists them all and reads no statement.
+        outline = self._session.extract(questions.Theorems([""])).extract.outline
+        known = [each.name for each in outline]
+        Suite.require(known, () if self._settings.missing_ok else self._names)
+        wanted = chosen(known, self._names)
+        for each in (each for each in outline if each.name in wanted):
+            assert each.position
+            place = (self._session.source.path, each.position.line, each.position.column)
             reason = "its time ran out while its statement was being read; `--time` raises it."
-            result = TheoremResult(each["name"], *place, "unknown", reason=reason)
+            result = TheoremResult(each.name, *place, "unknown", reason=reason)
             yield from (
                 [result]
                 if len(self._names) == 1 == len(wanted)
@@ -174,7 +169,7 @@ class Campaign:
         names, proved = [result.name for result in results], []
         with suppress(TimeLimitError):
             seconds = LEAST_READING_SECONDS * len(names)
-            proved = self._session.extract([], [], seconds, doubted=names)["vacuous"]
+            proved = self._session.extract(questions.Contradictions(names), seconds).names
         larger, cramped = [size for size in FINITE_SIZES if size > self._elements], []
         for result in results:
             if result.name in proved:

@@ -2,10 +2,10 @@ import pytest
 
 from leanbridge import PlanOptions
 from leanbridge.bridge import Source, Worker
+from leanbridge.bridge.questions import Relations
 from leanbridge.derive.modes import natural_modes
 from leanbridge.derive.plan import Compute, Density, Draw, Invoke, Member, Mode, Spread
 from leanbridge.derive.planner import Planner
-from leanbridge.ir.decode import decode
 
 from ..support import example
 
@@ -41,7 +41,7 @@ def reply(tmp_path_factory):
     path.write_text(SOURCE, encoding="utf-8")
     with Worker(Source.locate(path)) as worker:
         worker.load()
-        return worker.extract({"specs": [], "outline": ["relation"]})
+        return worker.extract(Relations([], natural=True)).extract
 
 
 def entry(extract, name):
@@ -51,7 +51,7 @@ def entry(extract, name):
 @pytest.fixture
 def plan(reply):
     def plan(name, *outputs, **options):
-        extract = decode(reply)
+        extract = reply.copy()
         planner = Planner(extract, PlanOptions(**options))
         return planner.plan(Mode(entry(extract, name), frozenset(outputs)))
 
@@ -139,5 +139,5 @@ def test_the_least_search_limit_still_gives_a_plan(plan):
 
 @pytest.mark.parametrize(("name", "outputs"), [("Bst", [set(), {2}]), ("Typed", [set(), {2}, {1}])])
 def test_natural_modes(reply, name, outputs):
-    extract = decode(reply)
+    extract = reply.copy()
     assert [mode.outputs for mode in natural_modes(entry(extract, name), extract)] == outputs

@@ -60,6 +60,6 @@ def test_an_offset_is_subtracted():
 
 
 def test_calls_and_rigid_variables_are_left_as_equations():
-    call, unifier = Call(Code("mirror t"), SHAPE), Unifier(rigid={"a"})
+    call, unifier = Call(Code("mirror t"), SHAPE, (), None, None, None), Unifier(rigid={"a"})
     assert unifier.unify_all([call, A], [TIP, TIP])
     assert (unifier.bindings, unifier.residue) == ({}, [(call, TIP), (A, TIP)])

@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from leanbridge.bridge import Source
+from leanbridge.bridge.questions import Theorems
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.runtime.suite import Suite
@@ -14,7 +15,7 @@ THEOREM = "theorem small (n : Nat) (h : n < 10) : n < 5 := sorry"
 
 def test_the_kernel_contradicts_values_that_are_no_counterexample(folder):
     with closing(Session(Source.locate(folder.write("A.lean", THEOREM)), None, None)) as session:
-        suite = Suite(session, session.extract([], ["theorem"]), [], PlanOptions())
+        suite = Suite(session, session.extract(Theorems([])).extract, [], PlanOptions())
         right, breaks_hypothesis, meets_conclusion = (
             confirm(session, suite, suite.subjects[0], Input(Value(NUMBER, n), (n,)), PlanOptions())
             for n in ("7", "12", "3")

@@ -11,20 +11,20 @@ partial def freshNamespace (env : Environment) (number := 1) : Name :=
   let name := `Derived ++ env.mainModule ++ (`part).appendIndexAfter number
   if env.isNamespace name then freshNamespace env (number + 1) else name
 
-def derive (kind : AttributeKind) (what : List (String × Json)) : CommandElabM Unit := do
+def derive (kind : AttributeKind) (specs : Array String) (className : Option String := none) (types : Array Name := #[]) : CommandElabM Unit := do
   if kind == .scoped && (← getCurrNamespace).isAnonymous then throwError "`scoped` needs a namespace"
   let space := freshNamespace (← getEnv)
-  let (outcome, env) ← runCommandTask (what ++ [("task", toJson "derive"), ("namespace", toJson space.toString), ("isGlobal", toJson (kind == .global))])
+  let (outcome, env) ← runCommandTask (.derive specs className (types.map Extract.nameJson) space.toString (kind == .global))
   let some modes := outcome.plan | return
   setEnv env
   -- Unless they are global, the instances were declared `scoped` in a namespace that nobody opens.
   for entry in (instanceExtension.ext.getState env).scopedEntries.map.findD space {} do
     liftCoreM (instanceExtension.add entry kind)
-  if modes != Json.arr #[] then
-    liftCoreM <| Widget.savePanelWidgetInfo planWidget.javascriptHash.1 (pure (.mkObj [("modes", modes)])) (← getRef)
+  unless modes.isEmpty do
+    liftCoreM <| Widget.savePanelWidgetInfo planWidget.javascriptHash.1 (pure (.mkObj [("modes", .arr modes)])) (← getRef)
 
 def deriveSpecs (kind : Syntax) (specs : Array (String × Syntax)) : CommandElabM Unit := do
-  derive (← liftMacroM (toAttributeKind kind)) [("specs", toJson (specs.map fun (what, spec) => s!"{what} {sourceOf spec}"))]
+  derive (← liftMacroM (toAttributeKind kind)) (specs.map fun (what, spec) => s!"{what} {sourceOf spec}")
 
 syntax deriveEntry := (&"generator" <|> &"enumerator" <|> &"checker")? term
 
@@ -44,7 +44,7 @@ elab kind:attrKind "derive_checker" spec:term : command => deriveSpecs kind #[("
 initialize
   for cls in [``Arbitrary, ``Enum] do
     registerDerivingHandler cls fun types => do
-      derive .global [("class", toJson cls.getString!), ("types", .arr (types.map Extract.nameJson))]
+      derive .global #[] (some cls.getString!) types
       return true
 
 end LeanBridge.Editor

@@ -7,7 +7,7 @@ open Lean Elab Meta
 
 def sample (spec : Term) : Command.CommandElabM Unit := do
   let isType ← Command.liftTermElabM <| Term.withoutErrToSorry do return !(← isProp (← Term.elabType spec))
-  discard <| runCommandTask [("task", "sample"), ("spec", if isType then s!"∃ _value : ({sourceOf spec}), True" else sourceOf spec)]
+  discard <| runCommandTask (.sample (if isType then s!"∃ _value : ({sourceOf spec}), True" else sourceOf spec))
 
 /-- Prints random values for a spec such as `∃ t, Bst 0 10 t`. -/
 elab (priority := high) "#sample " lookahead("∃") spec:term : command => sample spec
@@ -28,8 +28,7 @@ initialize scoring : Std.BaseMutex ← Std.BaseMutex.new
   let (target, pre) := (stx[2].getArgs[0]?, stx[2][1].getArgs[1]?)
   scoring.lock
   try
-    discard <| runCommandTask [
-      ("task", "tightness"), ("full", !stx[1].isNone), ("targets", toJson (target.toList.map sourceOf)), ("pre", toJson (pre.map sourceOf))]
+    discard <| runCommandTask (.score (target.toList.map sourceOf) (pre.map sourceOf) (!stx[1].isNone))
   finally scoring.unlock
 
 /-- The state of a file that ends with the goal, under its hypotheses, as the theorem `name`. -/
@@ -53,9 +52,9 @@ and otherwise closes the goal with `sorry`.
 -/
 elab "leanbridge_test" : tactic => do
   let name := `LeanBridgeGoal
-  let (outcome, _) ← runTask (← stateWithGoal (← Tactic.getMainGoal) name) [("task", "test"), ("theorem", name.toString)]
+  let (outcome, _) ← runTask (← stateWithGoal (← Tactic.getMainGoal) name) (.test name.toString)
   for remark in outcome.remarks do
-    if remark.severity == "error" then throwError remark.text else remark.log
+    if remark.severity == .error then throwError remark.text else remark.log
   Tactic.liftMetaTactic fun goal => do goal.admit (synthetic := false); return []
 
 end LeanBridge.Editor

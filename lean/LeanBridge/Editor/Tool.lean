@@ -1,5 +1,5 @@
 import LeanBridge
-import LeanBridge.Editor.Options
+import LeanBridge.Editor.Messages
 import LeanBridgeExtract
 import LeanBridgeWorker.Server
 
@@ -7,28 +7,6 @@ import LeanBridgeWorker.Server
 
 namespace LeanBridge.Editor
 open Lean Elab
-
-structure Remark where
-  severity : String
-  text : String
-  /-- Its place in the file, if that is not the command. -/
-  position : Option Position
-  deriving FromJson
-
-structure Outcome where
-  remarks : Array Remark
-  plan : Option Json
-  deriving FromJson
-
-/-- The options that the user has set under either prefix, by their last components. -/
-def chosenOptions (options : Options) : Json := Id.run do
-  let mut chosen := []
-  for root in [`specimen, `leanbridge] do
-    for (name, value) in options do
-      let .str parent key := name | continue
-      if parent == root then
-        chosen := (key, match value with | .ofNat n => toJson n | .ofBool b => toJson b | other => toJson other.str) :: chosen.filter (·.1 != key)
-  return .mkObj chosen
 
 /-- A read from a pipe cannot be interrupted, so the tool is killed if the elaboration is cancelled. -/
 def whileUncancelled (token : Option IO.CancelToken) (stop : IO Unit) (action : IO α) : IO α := do
@@ -45,13 +23,12 @@ def installationHint (program errors : String) : String :=
     writes instead.\n{errors.trimAscii}"
 
 def Remark.log (remark : Remark) : CoreM Unit := do
-  let severity : MessageSeverity := match remark.severity with | "error" => .error | "warning" => .warning | _ => .information
   match remark.position with
-  | some pos => logMessage { fileName := ← getFileName, pos, severity, data := remark.text }
-  | none => Lean.log remark.text severity
+  | some pos => logMessage { fileName := ← getFileName, pos, severity := remark.severity, data := remark.text }
+  | none => Lean.log remark.text remark.severity
 
 /-- Runs a task on `state`. Gives the environment with all that it elaborated. -/
-def runTask (state : Command.State) (task : List (String × Json)) : CoreM (Outcome × Environment) := do
+def runTask (state : Command.State) (job : Job) : CoreM (Outcome × Environment) := do
   let (options, context) := (← getOptions, ← read)
   let program := leanbridge.command.get options
   let child ← IO.Process.spawn { cmd := program, args := #["editor"], stdin := .piped, stdout := .piped, stderr := .piped }
@@ -60,20 +37,22 @@ def runTask (state : Command.State) (task : List (String × Json)) : CoreM (Outc
     input := Parser.mkInputContext "" context.fileName, imports := #[], imported := default, provider? := none
     hasOurRuntime := false, isInEditor := true, options := Elab.async.set {} false
     state := { state with messages := {}, infoState := {}, snapshotTasks := #[] } }
-  let opening := Json.mkObj (task ++ [("version", toJson version), ("path", toJson context.fileName), ("options", chosenOptions options)])
+  let opening : Opening := { version, path := context.fileName, settings := .of options, job := Worker.encode job }
   let ending ← EIO.toBaseIO <| whileUncancelled context.cancelTk? child.kill do
-    child.stdin.putStrLn opening.compress
+    child.stdin.putStrLn (toJson opening).compress
     child.stdin.flush
-    Worker.assist (Extract.respond · (keepsScopes := true)) child.stdout child.stdin file
+    Worker.assist (Extract.respond (keepsScopes := true)) child.stdout child.stdin file
   discard <| EIO.toBaseIO child.kill
   discard child.wait
   Core.checkInterrupted
   let .ok (some (outcome, env)) := ending | throwError installationHint program (errors.get.toOption.getD "")
-  return (← ofExcept (fromJson? outcome), env)
+  let read : Outcome ← ofExcept (fromJson? outcome)
+  ofExcept (Worker.requireSameFields outcome (toJson read))
+  return (read, env)
 
 /-- Also logs its remarks. -/
-def runCommandTask (task : List (String × Json)) : Command.CommandElabM (Outcome × Environment) := do
-  let (outcome, env) ← Command.liftCoreM (runTask (← get) task)
+def runCommandTask (job : Job) : Command.CommandElabM (Outcome × Environment) := do
+  let (outcome, env) ← Command.liftCoreM (runTask (← get) job)
   Command.liftCoreM (outcome.remarks.forM (·.log))
   return (outcome, env)
 

@@ -1,6 +1,6 @@
 import Lean
 
-/-! A plan in the infoview. Its props hold `modes`, each with a `title` and `lines` of `depth`, `tag` and `text`. -/
+/-! A plan in the infoview. Its props hold `modes`, each with a `title`, `isHelper` and `lines` of `depth`, `tag` and `text`. -/
 
 @[widget_module] def LeanBridge.Editor.planWidget : Lean.Widget.Module where
   javascript := "
@@ -11,6 +11,6 @@ const line = ({ depth, tag, text }, key) =>
     tag && h('span', { style: { display: 'inline-block', width: '13ch', color: `var(--vscode-charts-${colours[tag]}, ${colours[tag]})` } }, tag),
     text)
 export default ({ modes }) =>
-  h('div', { className: 'font-code' }, modes.map(({ title, lines }, key) =>
-    h('details', { key, open: !title.startsWith('helper') }, h('summary', null, title), lines.map(line))))
+  h('div', { className: 'font-code' }, modes.map(({ title, isHelper, lines }, key) =>
+    h('details', { key, open: !isHelper }, h('summary', null, title), lines.map(line))))
 "

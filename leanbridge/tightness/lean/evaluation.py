@@ -1,7 +1,6 @@
 """Having Lean evaluate a specification's operations, each once for the same arguments."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
@@ -17,6 +16,7 @@ from leanbridge.ir.model import Premise
 from leanbridge.limits import DEFAULT_TEST_FUEL
 from leanbridge.runtime.building import Refusals, deep_recursion
 from leanbridge.runtime.values import Value
+from leanbridge.tightness.lean.messages import Specified
 from leanbridge.tightness.lean.reading import Reading
 from leanbridge.tightness.world import Row, Wanted
 
@@ -36,7 +36,7 @@ class Program:
     def __init__(
         self,
         session: Session,
-        reply: dict[str, Any],
+        reply: Specified,
         options: PlanOptions,
         *,
         reads_values: bool = False,

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from leanbridge.bridge.questions import Impossible
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
-from leanbridge.errors import InputError, NoTarget, placed
+from leanbridge.errors import InputError, LeanError, NoTarget, placed
 from leanbridge.hunting.hunt import Hunter, Quarry
 from leanbridge.limits import DEFAULT_TEST_FUEL
-from leanbridge.mutation.variants import unresolved
 from leanbridge.runtime.building import deep_recursion
 from leanbridge.runtime.runner import Conditions
 from leanbridge.runtime.suite import Suite
 from leanbridge.tightness.formulas import Formula, Theorem
 from leanbridge.tightness.lean.bounded import Setting
 from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program
+from leanbridge.tightness.lean.messages import Specification, Spoiled
 from leanbridge.tightness.lean.reading import Translator, Unevaluable
 from leanbridge.tightness.lean.scoring import SCORE_ALONE, Depth, score_target
 from leanbridge.tightness.lean.targets import find_targets
@@ -47,9 +48,7 @@ class Question:
 
 def tightness(session: Session, targets: Sequence[str], question: Question) -> Tightness:
     path = session.source.path
-    names = list(dict.fromkeys(targets)) or find_targets(
-        session.extract([], mentions=True)["mentions"]
-    )
+    names = list(dict.fromkeys(targets)) or find_targets(session)
     if not names:
         raise NoTarget(
             f"{path}: error: no theorem is about a function of yours. Name one, or a relation "
@@ -61,14 +60,12 @@ def tightness(session: Session, targets: Sequence[str], question: Question) -> T
 
 
 def prepared(session: Session, name: str, question: Question) -> Program:
-    reply = session.extract([], specified=name, pre=question.pre, theorems=list(question.theorems))
-    for text, key in ((name, "unresolvedTarget"), (question.pre, "unresolvedPre")):
-        if text and reply[key]:
-            raise unresolved(text, reply[key])
-    described = reply["specification"]
-    if "problem" in described:
-        raise InputError(f"`{name}` cannot be scored: {described['problem']}")
-    Suite.require(described, question.theorems)
+    reply = session.extract(Specification(name, question.pre, question.theorems))
+    if isinstance(reply, Spoiled):
+        raise LeanError(each.diagnostic(session.source.path) for each in reply.theorems)
+    if isinstance(reply, Impossible):
+        raise InputError(f"`{name}` cannot be scored: {reply.reason}")
+    Suite.require([each["name"] for each in reply.specification["outline"]], question.theorems)
     program = Program(session, reply, question.options)
     if problem := program.reading.symbol_problem(0):
         raise InputError(f"{problem}.")

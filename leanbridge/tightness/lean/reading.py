@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from msgspec import convert
+
 from leanbridge.derive.datatypes import OF_VALUE, TO_VALUE, DataTypes
 from leanbridge.emit.data import builders
-from leanbridge.ir.decode import Decoder
+from leanbridge.ir.code import Code
+from leanbridge.ir.model import Argument, Premise
 from leanbridge.ir.specification import Operation, Sort
 from leanbridge.ir.terms import Type
 from leanbridge.tightness.formulas import (
@@ -24,6 +27,7 @@ from leanbridge.tightness.formulas import (
     Truth,
     Variable,
 )
+from leanbridge.tightness.lean.messages import Specified
 
 Json = dict[str, Any]
 
@@ -47,10 +51,9 @@ class Unknown:
 class Reading:
     """Numbers the types in the order in which they turn up, so two readings of one reply agree."""
 
-    def __init__(self, reply: Json) -> None:
-        self.json: Json = reply["specification"]
-        self._decoder = Decoder(reply["entries"])
-        self.extract = self._decoder.extract(reply)
+    def __init__(self, reply: Specified) -> None:
+        self.json = reply.specification
+        self.extract = reply.extract.copy()
         self._types = DataTypes(self.extract)
         self.sorts: list[Sort] = []
         self._numbers: dict[object, int] = {}
@@ -61,7 +64,6 @@ class Reading:
             if sort.kind == "data" and not sort.problem:
                 constructors = self._constructors(number, sort.type)
                 self.sorts[number] = replace(self.sorts[number], constructors=constructors)
-        self.extract.names = frozenset(self._decoder.names)
 
     def _find_sorts(self, json: object) -> None:
         if isinstance(json, dict) and "sort" in json:
@@ -75,7 +77,7 @@ class Reading:
             self._find_sorts(part)
 
     def sort(self, json: Json) -> int:
-        return self._number(self._decoder.type(json))
+        return self._number(convert(json, Type))
 
     def _number(self, type: Type) -> int:
         kind = self.extract.kind_of(type)
@@ -111,11 +113,9 @@ class Reading:
         return tuple(range(first, len(self.operations)))
 
     def _operation(self, json: Json) -> Operation:
-        variables = tuple(self._decoder.argument(each).variable for each in json["variables"])
+        variables = tuple(convert(each, Argument).variable for each in json["variables"])
         meaning = (
-            self._decoder.premise(json["premise"])
-            if "premise" in json
-            else self._decoder.code(json["code"])
+            convert(json["premise"], Premise) if "premise" in json else convert(json["code"], Code)
         )
         return Operation(
             variables,

@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
-from typing import Any
+
+from leanbridge.bridge.questions import Question
+from leanbridge.bridge.session import Session
+from leanbridge.ir.record import Case, Record
 
 MOST_TARGETS = 8
 _RELATION = re.compile(
@@ -10,27 +13,54 @@ _RELATION = re.compile(
 )
 
 
-def find_targets(mentions: dict[str, Any]) -> list[str]:
+class Use(Record, frozen=True):
+    """A call of one of the user's functions."""
+
+    name: str
+    wraps: list[str]
+    """The user's functions in its arguments."""
+    unknown: bool
+    """It has no body."""
+
+
+class Theorem(Record, frozen=True):
+    name: str
+    functions: list[Use]
+
+
+class Overview(Record, frozen=True):
+    theorems: list[Theorem]
+    predicates: list[str]
+
+
+class Mentioned(Case, frozen=True):
+    mentions: Overview
+
+
+class Mentions(Question[Mentioned], frozen=True):
+    """Asks which functions each theorem mentions."""
+
+
+def find_targets(session: Session) -> list[str]:
     """Functions without a body, if there are any; or else those that do more than look at another's
     result.
 
     A relation named like `post` or `sort_spec` is taken if no theorem mentions a function.
     """
-    uses = [
-        (theorem["name"], use) for theorem in mentions["theorems"] for use in theorem["functions"]
-    ]
+    mentions = session.extract(Mentions()).mentions
+    uses = [(theorem.name, use) for theorem in mentions.theorems for use in theorem.functions]
     counts = Counter(
-        name for _, name in dict.fromkeys((theorem, use["name"]) for theorem, use in uses)
+        name for _, name in dict.fromkeys((theorem, use.name) for theorem, use in uses)
     )
-    wrapped = {inner for _, use in uses for inner in use["wraps"] if inner != use["name"]}
-    wrapping = {use["name"] for _, use in uses if set(use["wraps"]) - {use["name"]}}
-    unknown = {use["name"] for _, use in uses if use["unknown"]}
+    wrapped = {inner for _, use in uses for inner in use.wraps if inner != use.name}
+    wrapping = {use.name for _, use in uses if set(use.wraps) - {use.name}}
+    unknown = {use.name for _, use in uses if use.unknown}
     named = {
-        use["name"]
+        use.name
         for theorem, use in uses
-        if theorem.rpartition(".")[2].lower().startswith(use["name"].rpartition(".")[2].lower())
+        if theorem.rpartition(".")[2].lower().startswith(use.name.rpartition(".")[2].lower())
     }
     acting = counts.keys() - (wrapping - wrapped)
     chosen = unknown or (acting & named) or acting
-    relations = [name for name in mentions["predicates"] if _RELATION.search(name)]
+    relations = [name for name in mentions.predicates if _RELATION.search(name)]
     return [name for name, _ in counts.most_common() if name in chosen][:MOST_TARGETS] or relations
