@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Self
 lazy import logging
 lazy from difflib import get_close_matches
 
@@ -37,6 +38,34 @@ class LeanBridgeError(Exception):
 
     exit_status = 3
 
+    def __init__(self, *args: object, place: Path | str | None = None) -> None:
+        super().__init__(*args)
+        self.place = place
+        """The file that it is about, or `file:line:column`."""
+
+    @property
+    def message(self) -> str:
+        """The text without the place."""
+        return super().__str__()
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether its text is headed like one of Lean's errors."""
+        return self.place is not None
+
+    def at(self, path: Path) -> Self:
+        """Gives it that place, unless it has one."""
+        if not self.is_placed:
+            self.place = path
+        return self
+
+    def within(self, path: Path) -> str:
+        """The text for a reader who knows that `path` is being worked on."""
+        return self.message if self.place == path else str(self)
+
+    def __str__(self) -> str:
+        return self.message if self.place is None else f"{self.place}: error: {self.message}"
+
 
 class InputError(LeanBridgeError):
     """Bad input or usage, or something asked for that cannot be done."""
@@ -50,9 +79,8 @@ def placed(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if ": error: " in str(error):
-            raise
-        raise type(error)(f"{path}: error: {error}") from None
+        error.at(path)
+        raise
 
 
 @contextmanager
@@ -80,8 +108,13 @@ class LeanError(InputError):
         """All else that Lake printed, if the text was in an import."""
         super().__init__(self.diagnostics, log)
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> str:
         return "\n".join(filter(None, [*map(str, self.diagnostics), self.log]))
+
+    @property
+    def is_placed(self) -> bool:
+        return bool(self.diagnostics) or super().is_placed
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
@@ -90,6 +123,10 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return "".join(
         f" Did you mean `{short[n]}`?" for n in get_close_matches(name.rpartition(".")[2], short, 1)
     )
+
+
+class UnusableFile(InputError):
+    """The message is a sentence that begins with the file's path."""
 
 
 class NoTarget(InputError):

@@ -56,7 +56,7 @@ def _elsewhere(job: Job, reuses: bool, folder: str, seen: tuple[str, str]) -> Ou
             folder
         ):
             problem = "a worker has another text at this path, or another version of leanbridge."
-            return Outcome(job, error=InputError(f"{job.path}: error: {problem}"))
+            return Outcome(job, error=InputError(problem, place=job.path))
         with chdir(folder):
             return (recalled(job) if reuses else None) or perform(job)
 
@@ -83,8 +83,8 @@ def _through(
         except BrokenExecutor:
             yield futures[future], Outcome(job, error=_Lost())
         except (Exception, CancelledError) as error:  # Dask's exceptions share no base class.
-            problem = f"{job.path}: error: the cluster could not do this file: {error!r}"
-            yield futures[future], Outcome(job, error=ToolchainError(problem))
+            problem = f"the cluster could not do this file: {error!r}"
+            yield futures[future], Outcome(job, error=ToolchainError(problem, place=job.path))
 
 
 class _Lost(Killed):
@@ -99,8 +99,8 @@ def _locally(jobs: Mapping[int, Job], cores: int) -> Iterator[tuple[int, Outcome
             if not isinstance(outcome.error, _Lost):
                 yield index, outcome
             elif len(jobs) == 1:
-                problem = f"{outcome.job.path}: error: the process that worked on it was killed."
-                yield index, replace(outcome, error=Killed(problem))
+                problem = "the process that worked on it was killed."
+                yield index, replace(outcome, error=Killed(problem, place=outcome.job.path))
             else:
                 lost.add(index)
     left = [(index, job) for index, job in jobs.items() if index in lost]

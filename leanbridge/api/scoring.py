@@ -38,7 +38,7 @@ def score_tightness(
     require_scorable(bound, seed, epsilon)
     if is_fol(file):
         if pre or theorems:
-            raise InputError(f"{file}: error: `--pre` and `--theorem` are for Lean files.")
+            raise InputError("`--pre` and `--theorem` are for Lean files.", place=file)
 
         return fol.tightness(
             file,
@@ -51,8 +51,8 @@ def score_tightness(
         )
     if implementations:
         raise InputError(
-            f"{file}: error: `-i` is for `.fol` files. A Lean target's own body is mutated "
-            "with `--lean-full`."
+            "`-i` is for `.fol` files. A Lean target's own body is mutated with `--lean-full`.",
+            place=file,
         )
     with LeanFile(file, time_limit=time_limit, progress=progress) as lean:
         return lean.tightness(

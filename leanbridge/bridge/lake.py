@@ -89,7 +89,7 @@ class Lake:
                 remember("projects", key, text := self.translated(deadline))
             return Declared(self._root, tomllib.loads(text))
         except (OSError, ValueError) as error:
-            raise InputError(f"{lakefile}: error: {error}") from None
+            raise InputError(str(error), place=lakefile) from None
 
     def translated(self, deadline: Deadline | None = None) -> str:
         """The lakefile in TOML, if Lake accepts it."""

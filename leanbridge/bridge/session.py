@@ -77,7 +77,7 @@ class Session:
             spec = specs[answer.spec]
             arguments = (f" --arg `{abridged(each)}`" for each in spec.arguments or ())
             shown = f"`{abridged(spec.text)}`{''.join(arguments)}"
-            raise RejectedSpec(spec.text, f"{self.source.path}: error: in {shown}: {answer.reason}")
+            raise RejectedSpec(f"in {shown}: {answer.reason}", spec.text).at(self.source.path)
         return answer.extract
 
     @contextmanager
@@ -95,7 +95,8 @@ class Session:
 
 
 class RejectedSpec(InputError):
-    def __init__(self, text: str, message: str) -> None:
+    def __init__(self, message: str, text: str = "") -> None:
+        """`text` is the spec. It has a default so that the error can be unpickled."""
         super().__init__(message)
         self.text = text
 

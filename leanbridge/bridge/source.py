@@ -8,7 +8,7 @@ from typing import Self
 
 from leanbridge.bridge.inputs import Inputs
 from leanbridge.bridge.project import find_project_root
-from leanbridge.errors import Diagnostic, InputError
+from leanbridge.errors import Diagnostic, InputError, UnusableFile
 from leanbridge.toolchain.discovery import find_toolchain
 
 MOST_LEAN_MEBIBYTES, MOST_OTHER_MEBIBYTES = 16, 1
@@ -35,9 +35,9 @@ class Source:
         # Lake knows a module by its real place, so that is where its derived module belongs.
         named = real_path if path.is_symlink() else path
         if real_path.suffix != ".lean":
-            raise InputError(f"{path} is not a Lean file: its name does not end in `.lean`.")
+            raise UnusableFile(f"{path} is not a Lean file: its name does not end in `.lean`.")
         if "»" in real_path.stem or not real_path.stem.isprintable():
-            raise InputError(f"{path}: Lean cannot make a module name of this name. Rename it.")
+            raise UnusableFile(f"{path}: Lean cannot make a module name of this name. Rename it.")
         derived_path = named.with_suffix("") / "Derived.lean"
         return cls(path, real_path, find_project_root(real_path), derived_path)
 
@@ -68,20 +68,20 @@ def read_text(path: Path) -> str:
     try:
         status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
-            raise InputError(f"{path} is a folder. Name a file inside it.")
+            raise UnusableFile(f"{path} is a folder. Name a file inside it.")
         if not stat.S_ISREG(status.st_mode):
-            raise InputError(f"{path} is not an ordinary file.")
+            raise UnusableFile(f"{path} is not an ordinary file.")
         if status.st_size > most << 20:
-            raise InputError(f"{path} is larger than the limit of {most} MiB. Split it.")
+            raise UnusableFile(f"{path} is larger than the limit of {most} MiB. Split it.")
         data = path.read_bytes()
     except FileNotFoundError:
-        raise InputError(f"{path} does not exist.") from None
+        raise UnusableFile(f"{path} does not exist.") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}.") from None
     try:
         return data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
+        raise UnusableFile(
             f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8."
         ) from None

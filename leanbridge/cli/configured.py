@@ -50,12 +50,12 @@ def values(command: click.Command, found: Configuration, path: Path) -> dict[str
     for key, setting in found.settings(command.name or "", path).items():
         flag, value = flags[key], setting.value
         if not (flag.multiple or isinstance(value, str)):
-            raise InputError(f"{setting.place}: error: `{key}` takes a single value.")
+            raise InputError(f"`{key}` takes a single value.", place=setting.place)
         value = (value,) if flag.multiple and isinstance(value, str) else value
         try:
             converted[flag.name or ""] = flag.process_value(click.Context(command), value)
         except click.BadParameter as error:
-            raise InputError(f"{setting.place}: error: `{key}`: {error.message}") from None
+            raise InputError(f"`{key}`: {error.message}", place=setting.place) from None
     return converted
 
 

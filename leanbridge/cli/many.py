@@ -11,7 +11,7 @@ from leanbridge.api.folders import lean_files
 from leanbridge.api.jobs import Job, Outcome
 from leanbridge.cli import output, progress
 from leanbridge.cli.configured import chosen_files, options_for
-from leanbridge.errors import InputError, LeanBridgeError, NoTarget
+from leanbridge.errors import InputError, LeanBridgeError, NoTarget, UnusableFile
 
 
 @dataclass
@@ -74,6 +74,4 @@ class Files:
 
 def _about(path: Path, error: LeanBridgeError) -> LeanBridgeError:
     """Among several files, an error has to say which it is about."""
-    if ": error: " in str(error) or str(error).startswith(str(path)):
-        return error
-    return type(error)(f"{path}: error: {error}")
+    return error if isinstance(error, UnusableFile) else error.at(path)

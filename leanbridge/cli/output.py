@@ -36,7 +36,7 @@ def note(text: str) -> None:
 
 def report_error(cause: Exception) -> int:
     error = for_the_user(cause)
-    text = str(error) if ": error: " in str(error) else f"error: {error}"
+    text = str(error) if error.is_placed else f"error: {error}"
     note(text)
     awaited.note_error(text)
     return error.exit_status

@@ -49,17 +49,20 @@ def append(session: Session, read: str, paragraphs: Sequence[str], names: Sequen
     source, newline = session.source, "\r\n" if "\r\n" in read else "\n"
     added = "\n" * (not read.endswith("\n")) + "".join(f"\n{each}\n" for each in paragraphs)
     added = added.replace("\n", newline)
-    refused = f"{source.path}: error: nothing was written, since"
+
+    def refusal(cause: str) -> InputError:
+        return InputError(f"nothing was written, since {cause}", place=source.path)
+
     known = len(session.load().errors)
     session.close()
     with closing(Session(source.holding(read + added), session.time_limit, None)) as after:
         if len(errors := after.load().errors) > known:
-            raise InputError(f"{refused} Lean would reject the file:\n{LeanError(errors)}")
+            raise refusal(f"Lean would reject the file:\n{LeanError(errors)}")
         found = after.extract(Mentions()).mentions.theorems
     if not {each.name for each in found}.issuperset(names):
-        raise InputError(f"{refused} Lean stops reading before the end of the file.")
+        raise refusal("Lean stops reading before the end of the file.")
     with writing(source.path):
         saved = source.path.read_bytes()
         if saved.decode("utf-8-sig", "replace") != read:
-            raise InputError(f"{refused} the file has been edited meanwhile.")
+            raise refusal("the file has been edited meanwhile.")
         write_if_unchanged(source.path, saved, saved + added.encode())

@@ -30,8 +30,7 @@ class Ranking:
                 raise InputError("it is a predicate, and laws can only tighten a function.")
             found = lean.within(session, program, choose)
         except InputError as error:
-            reason = str(error).removeprefix(f"{session.source.path}: error: ")
-            self.scores.append(Score(target, reason=reason))
+            self.scores.append(Score(target, reason=error.within(session.source.path)))
             return
         self.short_set += found.chosen
         for name, gain in found.alone.items():

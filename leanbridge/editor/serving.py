@@ -24,8 +24,7 @@ def serve() -> None:
         session = Session(source, None, None, Attached(source, parent))
         outcome = _outcome(session, _opening(line, greeting.version))
     except Exception as error:
-        text = str(for_the_user(error)).removeprefix(f"{source.path}: error: ")
-        outcome = Outcome([Remark("error", text)])
+        outcome = Outcome([Remark("error", for_the_user(error).within(source.path))])
     parent.finish(outcome)
 
 

@@ -69,12 +69,12 @@ def _refuse_unknown(path: Path, table: Mapping[str, Any], known: Mapping[str, An
     for key in table:
         if key not in known:
             hint = suggestion(key, known) or f" The keys here are {', '.join(known)}."
-            raise InputError(f"{path}: error: unknown key `{key}`.{hint}")
+            raise InputError(f"unknown key `{key}`.{hint}", place=path)
 
 
 def _section(path: Path, name: str, table: object) -> dict[str, Any]:
     if not isinstance(table, dict):
-        raise InputError(f"{path}: error: an entry of `{name}` is not a table.")
+        raise InputError(f"an entry of `{name}` is not a table.", place=path)
     _refuse_unknown(path, table, _DEFAULTS[name])
     values = _DEFAULTS[name] | table
     for key, default in _DEFAULTS[name].items():
@@ -87,7 +87,7 @@ def _section(path: Path, name: str, table: object) -> dict[str, Any]:
                 0 < value <= _LARGEST or (value == 0 and key in _MAY_BE_ZERO)
             )
         if not is_fit:
-            raise InputError(f"{path}: error: `{name}.{key}` must be {wanted}.")
+            raise InputError(f"`{name}.{key}` must be {wanted}.", place=path)
     return values
 
 
@@ -95,14 +95,14 @@ def read_plan(path: Path) -> Plan:
     try:
         top = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: error: {error}") from None
+        raise InputError(str(error), place=path) from None
     _refuse_unknown(path, top, _DEFAULTS)
     experiment, generation, analysis = (
         _section(path, name, top.get(name, {})) for name in ("experiment", "generation", "analysis")
     )
     models, tasks = top.get("models"), top.get("tasks")
     if not (models and tasks and isinstance(models, dict) and isinstance(tasks, list)):
-        raise InputError(f"{path}: error: it needs a `[models.NAME]` and a `[[tasks]]` table.")
+        raise InputError("it needs a `[models.NAME]` and a `[[tasks]]` table.", place=path)
     plan = Plan(
         experiment["name"] or path.stem,
         experiment["base_seed"],
@@ -134,5 +134,5 @@ def read_plan(path: Path) -> Plan:
     )
     names = [*(model.name for model in plan.models), *(task.path.stem for task in plan.tasks)]
     if repeated := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"{path}: error: two models or tasks are called `{repeated[0]}`.")
+        raise InputError(f"two models or tasks are called `{repeated[0]}`.", place=path)
     return plan

@@ -57,8 +57,9 @@ class Hunter:
         self.variants = installed(answer, targets)
         if quarry.is_strict and not self.variants:
             raise InputError(
-                f"{session.source.path}: error: there is no variant to hunt, and no change to "
-                "the body is well typed. Name one with `--variant`."
+                "there is no variant to hunt, and no change to "
+                "the body is well typed. Name one with `--variant`.",
+                place=session.source.path,
             )
         self._suite = Suite(session, answer.extract, theorems, options, observes=False)
         first = len(self._suite.subjects) - len(targets)

@@ -61,10 +61,10 @@ class _Reader:
             top = yaml.compose(read_text(self._path), yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise InputError(f"{self._path}:{line}:0: error: {error.problem}.") from None
+            raise InputError(f"{error.problem}.", place=f"{self._path}:{line}:0") from None
         except yaml.YAMLError, RecursionError:
             message = "it has a control character, or is nested too deeply"
-            raise InputError(f"{self._path}:1:0: error: {message}.") from None
+            raise InputError(f"{message}.", place=f"{self._path}:1:0") from None
         found = Configuration(self._path.parent)
         for key, node in self._entries(top, ["format", "files", *self._schema]):
             if key.value == "format" and node.value != FORMAT:
@@ -84,7 +84,7 @@ class _Reader:
         return f"{self._path}:{node.start_mark.line + 1}:{node.start_mark.column}"
 
     def _error(self, node: Node, message: str) -> InputError:
-        return InputError(f"{self._place(node)}: error: {message}")
+        return InputError(message, place=self._place(node))
 
     def _text(self, node: Node) -> str:
         if not isinstance(node.value, str):

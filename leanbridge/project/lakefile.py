@@ -46,7 +46,7 @@ def extended(path: Path, text: str, additions: Additions) -> str:
     try:
         document = tomlkit.parse(text)
     except TOMLKitError as error:
-        raise InputError(f"{path}: error: {error}") from None
+        raise InputError(str(error), place=path) from None
 
     def append(key: str, entry: dict[str, Any]) -> None:
         document.setdefault(key, tomlkit.aot()).append(entry)

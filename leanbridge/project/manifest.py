@@ -32,7 +32,7 @@ def read(root: Path) -> Table | None:
         return manifest | {"packages": list(map(dict, manifest.get("packages", ())))}
     except ValueError, TypeError:
         raise InputError(
-            f"{root / NAME}:1:0: error: this is no manifest. Restore it, or run `lake update`."
+            "this is no manifest. Restore it, or run `lake update`.", place=f"{root / NAME}:1:0"
         ) from None
 
 

@@ -63,11 +63,13 @@ def extended(path: Path, text: str) -> str:
     try:
         top = Lark(_JSON_WITH_COMMENTS, parser="lalr").parse(text)
     except UnexpectedInput as error:
-        raise InputError(f"{path}:{max(error.line, 1)}:0: error: this is not valid JSON.") from None
+        raise InputError(
+            "this is not valid JSON.", place=f"{path}:{max(error.line, 1)}:0"
+        ) from None
     if (tasks := _member(top, "tasks")) is None:
         return _prepended(text, top, [f'"tasks": {json.dumps(TASKS, indent=2)}'], 1)
     if not isinstance(tasks, Tree) or tasks.data != "array":
-        raise InputError(f"{path}:1:0: error: `tasks` is not a list.")
+        raise InputError("`tasks` is not a list.", place=f"{path}:1:0")
     labels = [_member(task, "label") for task in tasks.children]
     missing = [json.dumps(t, indent=2) for t in TASKS if json.dumps(t["label"]) not in labels]
     return _prepended(text, tasks, missing, 2) if missing else text

@@ -68,8 +68,9 @@ def _made(
         except RejectedSpec as error:
             if recorded and not any(error.text in spec for spec in specs):
                 raise InputError(
-                    f"{error}\nThis spec is recorded in {session.source.derived_path}. "
-                    "`--reset` forgets the recorded specs."
+                    f"{error.message}\nThis spec is recorded in {session.source.derived_path}. "
+                    "`--reset` forgets the recorded specs.",
+                    place=error.place,
                 ) from None
             raise
         if not any(entry["requested"] for entry in made["skipped"]):

@@ -73,19 +73,21 @@ class Existing:
         notice, line, checksum, body = [*text.split("\n", HEADER_LINES), "", "", ""][:4]
         if notice != _NOTICE:
             raise InputError(
-                f"{path}:1:0: error: leanbridge did not generate this file, so it is left as it "
-                "is. Move it away and run the command again."
+                "leanbridge did not generate this file, so it is left as it "
+                "is. Move it away and run the command again.",
+                place=f"{path}:1:0",
             )
         if checksum != _CHECKSUM + digest(line, body):
             raise InputError(
-                f"{path}:1:0: error: this file was edited after it was generated, so it is left as "
+                "this file was edited after it was generated, so it is left as "
                 "it is. Move your changes to another file, delete this one and run the command "
-                "again."
+                "again.",
+                place=f"{path}:1:0",
             )
         record = json.loads(line.removeprefix(_RECORD))
         if record["format"] > FORMAT:
             raise InputError(
-                f"{path}:2:0: error: a newer leanbridge generated this file. Upgrade leanbridge."
+                "a newer leanbridge generated this file. Upgrade leanbridge.", place=f"{path}:2:0"
             )
         return Existing(path, text, record, saved)
 

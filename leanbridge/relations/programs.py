@@ -60,8 +60,7 @@ def producer(
         return _elaborated(session, extract, options, make)
     except Underivable as problem:
         raise InputError(
-            f"{place(session, problem.position)}: error: cannot {kind} `{abridged(text)}`: "
-            f"{problem}"
+            f"cannot {kind} `{abridged(text)}`: {problem}", place=place(session, problem.position)
         ) from None
 
 

@@ -89,9 +89,8 @@ class Gate:
         (result,) = Campaign(self._session, [name], settings).run(lambda _: None).theorems
         if result.verdict == "passed" and not result.undecided:
             return None
-        details = [line for line in theorems.details(result) if "confirmed" not in line]
         outcome: Outcome = "false" if result.verdict == "falsified" else "untested"
-        return replace(attempt, outcome=outcome, reason="; ".join(details))
+        return replace(attempt, outcome=outcome, reason="; ".join(theorems.findings(result)))
 
     def _scored(self, attempt: Attempt, name: str) -> Attempt:
         session, question = self._session, self._question

@@ -75,7 +75,7 @@ def _causes(result: TheoremResult) -> Iterator[str]:
         shown.update(cause.observed)
 
 
-def details(result: TheoremResult) -> Iterator[str]:
+def findings(result: TheoremResult) -> Iterator[str]:
     if result.reason:
         yield result.reason
     yield from (
@@ -93,6 +93,11 @@ def details(result: TheoremResult) -> Iterator[str]:
     if result.verdict == "passed" and result.undecided:
         yield f"{counted(result.undecided, 'further input')} stayed undecided"
     yield from map(_incident, result.incidents)
+
+
+def details(result: TheoremResult) -> Iterator[str]:
+    """What the tests found, and how a counterexample was confirmed."""
+    yield from findings(result)
     if result.refutation:
         yield "confirmed by Lean's kernel" + ", given `import LeanBridge`" * (
             "LeanBridge." in result.refutation

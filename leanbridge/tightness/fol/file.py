@@ -50,8 +50,9 @@ def tightness(
         models = [Model(each, theory) for each in implementations]
         if (cells := sum(n ** len(symbol.inputs) for symbol in theory.symbols)) > MOST_CELLS:
             raise InputError(
-                f"{path}: error: with `-n {n}`, its tables would have {cells:,} entries, and "
-                f"the limit is {MOST_CELLS:,}. Lower `-n`."
+                f"with `-n {n}`, its tables would have {cells:,} entries, and "
+                f"the limit is {MOST_CELLS:,}. Lower `-n`.",
+                place=path,
             )
         world = FolWorld(theory, [[f"{sort}{i}" for i in range(n)] for sort in theory.sorts])
         grounder, formulas = (
@@ -61,9 +62,10 @@ def tightness(
         for axiom, formula in zip(theory.axioms, formulas, strict=True):
             if (count := grounder.count(formula)) > MOST_INSTANCES:
                 raise InputError(
-                    f"{path}:{axiom.line}:{axiom.column}: error: with `-n {n}`, this axiom "
+                    f"with `-n {n}`, this axiom "
                     f"would have {count:,} instances, and the limit is {MOST_INSTANCES:,}. "
-                    "Lower `-n`."
+                    "Lower `-n`.",
+                    place=f"{path}:{axiom.line}:{axiom.column}",
                 )
         whole = Specification(grounder, formulas)
         analysis = Analysis(grounder, theory.axioms, whole)
@@ -131,7 +133,7 @@ def _targets(theory: Theory, names: Sequence[str]) -> list[int]:
     for name in names:
         if name not in known:
             raise InputError(
-                f"{theory.path}: error: it declares no `{name}`.{suggestion(name, known)}"
+                f"it declares no `{name}`.{suggestion(name, known)}", place=theory.path
             )
     by_kind = (
         [i for i, s in enumerate(theory.symbols) if s.kind == kind]

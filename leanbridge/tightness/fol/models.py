@@ -34,8 +34,8 @@ class Model:
             name for number, name in enumerate(theory.sorts) if number not in self._elements
         ]:
             raise InputError(
-                f"{path}:1:0: error: it lists no elements for `{missing[0]}`. Add `model "
-                f"{missing[0]} = {{a, b}}.`"
+                f"it lists no elements for `{missing[0]}`. Add `model {missing[0]} = {{a, b}}.`",
+                place=f"{path}:1:0",
             )
         if (
             sum(
@@ -45,8 +45,8 @@ class Model:
             > MOST_CELLS
         ):
             raise InputError(
-                f"{path}:1:0: error: its tables have more than {MOST_CELLS:,} entries. Use "
-                "fewer elements."
+                f"its tables have more than {MOST_CELLS:,} entries. Use fewer elements.",
+                place=f"{path}:1:0",
             )
         world = FolWorld(theory, [self._elements[number] for number in range(len(theory.sorts))])
         given: dict[int, int] = {}
@@ -75,5 +75,5 @@ class Model:
             return all(self._grounder.holds(formula, {}, self._domains) for formula in formulas)
         except TooLarge:
             raise InputError(
-                f"{self.path}:1:0: error: it has too many elements for the axioms' quantifiers."
+                "it has too many elements for the axioms' quantifiers.", place=f"{self.path}:1:0"
             ) from None

@@ -71,7 +71,7 @@ _WORDS = {
 
 def error(path: Path, place: Token | UnexpectedInput, message: str) -> InputError:
     return InputError(
-        f"{path}:{max(place.line or 1, 1)}:{max((place.column or 1) - 1, 0)}: error: {message}"
+        message, place=f"{path}:{max(place.line or 1, 1)}:{max((place.column or 1) - 1, 0)}"
     )
 
 

@@ -51,8 +51,9 @@ def tightness(session: Session, targets: Sequence[str], question: Question) -> T
     names = list(dict.fromkeys(targets)) or find_targets(session)
     if not names:
         raise NoTarget(
-            f"{path}: error: no theorem is about a function of yours. Name one, or a relation "
-            "between input and output, with `--target`."
+            "no theorem is about a function of yours. Name one, or a relation "
+            "between input and output, with `--target`.",
+            place=path,
         )
     with placed(path), deep_recursion():
         found = tuple(_target(session, name, question) for name in names)
