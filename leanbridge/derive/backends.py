@@ -71,7 +71,7 @@ class Plans(Protocol):
     shapes: Shapes
     clauses: Clauses
     determinism: Determinism
-    inexact: frozenset[str]
+    inexact: frozenset[int]
 
     def plan(self, mode: Mode) -> Plan: ...
     def is_finished(self, mode: Mode) -> bool: ...
@@ -142,7 +142,7 @@ class Backends:
         is_tabled = self._may_cycle(plans, measure) and all(map(self._can_table, plans))
         if (
             is_structural
-            and self._planner.inexact.isdisjoint(p.relation.label for p in plans)
+            and self._planner.inexact.isdisjoint(p.mode.relation for p in plans)
             and all(self._is_exact(plan, measure, bool(calls)) for plan in plans)
         ):
             backend = Backend.EXACT

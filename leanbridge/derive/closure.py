@@ -47,7 +47,7 @@ class Closures:
 
     def _single_step(self, id: int, relation: Relation, chain: Rule, ends: Ends) -> int:
         if id not in self._single_steps:
-            single = self._single_steps[id] = self._extract.add(relation)
+            single = self._single_steps[id] = self._extract.add(relation, ("single step", id))
             rules = [replace(rule, pattern=None) for rule in relation.rules if rule is not chain]
             for index, rule in enumerate(rules):
                 if inner := _in_context(rule, id, ends):

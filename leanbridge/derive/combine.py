@@ -99,7 +99,7 @@ class Combiner:
     def relation(self, parts: tuple[Atom, ...], args: list[Argument]) -> int | None:
         if parts not in self._made:
             relation = self._build(parts, tuple(args))
-            self._made[parts] = self._extract.add(relation) if relation else None
+            self._made[parts] = self._extract.add(relation, parts) if relation else None
         return self._made[parts]
 
     def _build(self, parts: tuple[Atom, ...], args: tuple[Argument, ...]) -> Relation | None:

@@ -119,7 +119,7 @@ class DataTypes:
             value = fresh(
                 shape.stem[:1].lower() if shape.stem[:1].isalpha() else "x", self.whole(id)
             )
-            self._relations[id] = self._extract.add(shape)
+            self._relations[id] = self._extract.add(shape, ("values", id))
             self._extract.relations[self._relations[id]] = replace(
                 shape,
                 args=(*shape.args, Argument(value, "data")),

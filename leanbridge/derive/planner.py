@@ -37,11 +37,11 @@ class Planner:
         options: PlanOptions | None = None,
         *,
         tolerant: bool = False,
-        inexact: frozenset[str] = frozenset(),
+        inexact: frozenset[int] = frozenset(),
     ) -> None:
         """A `tolerant` planner gives up on a rule at run time rather than on its relation now.
 
-        The relations named in `inexact` get no decision procedure, only a search.
+        The relations in `inexact` get no decision procedure, only a search.
         """
         self.inexact = inexact
         self.extract = extract

@@ -86,7 +86,8 @@ def _conjunction(progress: Progress, subject: Var, premises: list[Premise]) -> A
         (Rule("", None, variables, tuple(premises), variables).renamed(),),
         (),
     )
-    return Atom(progress.extract.add_once(relation), variables)
+    origin = ("refill", *(premise.atom and premise.atom.relation for premise in premises))
+    return Atom(progress.extract.add_once(relation, origin), variables)
 
 
 def _make(

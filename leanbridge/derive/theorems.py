@@ -178,7 +178,7 @@ class Theorems:
         if key not in self._known:
             arguments = tuple(Argument(variable, "data") for variable in variables)
             self._known[key] = self._extract.add(
-                Relation("spec", None, "", None, arguments, code, (rule,), ())
+                Relation("spec", None, "", None, arguments, code, (rule,), ()), "claim"
             )
         return self._known[key]
 

@@ -11,7 +11,7 @@ from leanbridge.emit import signatures
 from leanbridge.emit.classes import assumption, class_name
 from leanbridge.emit.naming import DeclarationNames
 from leanbridge.emit.units import Key, Unit
-from leanbridge.ir.code import Code, apply, cat
+from leanbridge.ir.code import Code, apply
 from leanbridge.ir.model import Atom, Premise
 from leanbridge.ir.terms import Term, Type
 
@@ -19,8 +19,8 @@ from leanbridge.ir.terms import Term, Type
 class Emitter(ABC):
     """What the writer of any declaration may ask for. `builders.py` says who writes which."""
 
-    def __init__(self, planner: Planner, rejected: Mapping[str, Underivable] | None = None) -> None:
-        """`rejected` gives, by `identity`, the declarations that Lean refused in an earlier try."""
+    def __init__(self, planner: Planner, rejected: Mapping[Key, Underivable] | None = None) -> None:
+        """`rejected` gives the declarations that Lean refused in an earlier try."""
         self.planner = planner
         self.random = planner.for_generators()
         self.extract = planner.extract
@@ -135,7 +135,7 @@ class Emitter(ABC):
             if unit in self._unbuilt:
                 self._unbuilt.remove(unit)
                 self.build(unit)
-            if problem := unit.problem or self._rejected.get(identity(unit)):
+            if problem := unit.problem or self._rejected.get(unit.key):
                 raise problem
             for key in unit.dependencies:
                 if key not in found:
@@ -180,9 +180,3 @@ class Emitter(ABC):
         ):
             return self._names.claim(str(kind), self.extract.types[subject].shape.stem)
         return ""
-
-
-def identity(unit: Unit) -> str:
-    """What stays the same about a unit when everything is planned again."""
-    outputs = sorted(unit.key[1].outputs) if isinstance(unit.key[1], Mode) else ""
-    return f"{unit.key[0]} {unit.subject} {outputs} {cat(unit.result).render()}"

@@ -1,9 +1,12 @@
 """Relations, their rules, data types and theorems, in the shape in which Lean sends them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from copy import replace
 from functools import cached_property
-from typing import Literal
+from itertools import count
+from typing import Any, Literal
+
+from msgspec import field
 
 from leanbridge.ir.code import Code, fresh_name
 from leanbridge.ir.record import NameParts, Record
@@ -353,6 +356,8 @@ class Extract(Record, frozen=True):
     """For each function with variants, the statement that it is unchanged."""
     named_types: list[int | None]
     """The entry of each name that was asked for as a data type."""
+    added: dict[Any, int] = field(default_factory=dict)
+    """The numbers of the relations that planners have added. All copies share it."""
 
     def __post_init__(self) -> None:
         """Puts the entries in the order of their numbers, which Lean sends sorted as text."""
@@ -364,12 +369,17 @@ class Extract(Record, frozen=True):
         """One that a planner may add to, while this one stays as Lean sent it."""
         return replace(self, relations=dict(self.relations))
 
-    def add(self, relation: Relation) -> int:
-        id = len(self.relations) + len(self.types)
+    def add(self, relation: Relation, origin: Hashable) -> int:
+        """`origin` says what it was made from. It then has the same number in every copy, so what
+        Lean rejected in one try can be recognised in the next.
+        """
+        last = next(reversed(self.added.values()), len(self.relations) + len(self.types) - 1)
+        ids = (self.added.setdefault((origin, repeat), last + 1) for repeat in count())
+        id = next(id for id in ids if id not in self.relations)
         self.relations[id] = relation
         return id
 
-    def add_once(self, relation: Relation) -> int:
+    def add_once(self, relation: Relation, origin: Hashable) -> int:
         """The same relation, made again in another branch of a search, keeps its number."""
         alike = (
             id
@@ -377,7 +387,7 @@ class Extract(Record, frozen=True):
             if (other.kind, other.code, other.variables)
             == (relation.kind, relation.code, relation.variables)
         )
-        return next(alike, None) or self.add(relation)
+        return next(alike, None) or self.add(relation, origin)
 
     def constructor_count(self, pattern: Term) -> int:
         """Of the pattern's type. A number is zero or a successor."""

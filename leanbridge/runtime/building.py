@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from leanbridge.derive.options import PlanOptions
-from leanbridge.derive.plan import Underivable
+from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.derive.planner import Planner
 from leanbridge.emit.builders import LeanEmitter
-from leanbridge.emit.emitter import Emitter, identity
+from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InternalError
 from leanbridge.ir.model import Extract
@@ -36,8 +36,8 @@ class Refusals:
     """
 
     def __init__(self) -> None:
-        self._inexact: set[str] = set()
-        self._rejected: dict[str, Underivable] = {}
+        self._inexact: set[int] = set()
+        self._rejected: dict[Key, Underivable] = {}
         self._rounds = 0
 
     def emitter(self, extract: Extract, options: PlanOptions, *, tolerant: bool) -> Emitter:
@@ -51,10 +51,11 @@ class Refusals:
         if self._rounds >= MAX_ROUNDS:
             raise InternalError(f"Lean keeps rejecting the derived code: {faults[0].message}")
         for unit, fault in _first_causes(listing, faults) if faults else ():
-            if unit.key[0] in ("exact", "complete", "decidable"):
-                self._inexact.add(unit.subject)
+            kind, mode = unit.key
+            if kind in ("exact", "complete", "decidable") and isinstance(mode, Mode):
+                self._inexact.add(mode.relation)
             else:
-                self._rejected[identity(unit)] = Underivable(
+                self._rejected[unit.key] = Underivable(
                     f"Lean rejected the code derived for it: {_on_one_line(fault)}",
                     "Restate its rules with simpler types, or write the instance by hand.",
                     f"`{unit.subject}`",

@@ -3,7 +3,8 @@
 import pytest
 from msgspec import defstruct
 
-from leanbridge.bridge.protocol import Request, Spell, Spelled
+from leanbridge.bridge.protocol import Extraction, Request, Spell, Spelled
+from leanbridge.bridge.questions import Relations
 from leanbridge.errors import InternalError
 from leanbridge.ir.record import Case
 
@@ -56,3 +57,37 @@ def test_a_sorry_is_told_apart_from_a_warning_that_mentions_one(worker):
         'example : False := sorry\n@[deprecated "no `sorry`" (since := "")] def a := 1\ndef b := a'
     )
     assert [(each.line, each.rejects) for each in worker.verify(text)] == [(1, True), (3, False)]
+
+
+def test_the_extractor_refuses_a_malformed_question(worker):
+    for fields, complaint in [
+        ({"tag": "theorem"}, "malformed request `theorem`"),
+        ({"tag": "theorems", "names": [], "explains": False}, "elements"),
+        ({"tag": "specification", "target": "Even", "theorems": []}, "pre"),
+        ({"tag": "contradictions", "names": [], "seconds": 1}, "unknown field `seconds`"),
+    ]:
+        with pytest.raises(InternalError, match=complaint):
+            worker._call(Extraction(None, (), fields))
+
+
+def test_a_nested_field_of_a_question_is_checked_too(worker):
+    for spec, complaint in [
+        ({"text": "Even 0", "produces": False}, "missing field `arguments`"),
+        ({"text": "Even 0", "produces": False, "arguments": [], "x": 1}, "unknown field `x`"),
+    ]:
+        with pytest.raises(InternalError, match=complaint):
+            worker.extract(Relations([spec]))
+
+
+def test_a_damaged_description_is_not_read_as_an_empty_one(worker):
+    question = Relations([], natural=True)
+    answer = bytes(worker._call(Extraction(None, (), question)).answer)
+    (even,) = question.read_answer(answer).extract.relations.values()
+    assert [rule.name for rule in even.rules] == ["zero"]
+    for sent, damaged, complaint in [
+        (b'"premises":[],', b"", "missing required field `premises`"),
+        (b'"refines"', b'"refine"', "unknown field `refine`"),
+        (b'["lit",', b'["literal",', "Invalid value 'literal'"),
+    ]:
+        with pytest.raises(InternalError, match=complaint):
+            question.read_answer(answer.replace(sent, damaged))

@@ -141,3 +141,11 @@ def test_the_least_search_limit_still_gives_a_plan(plan):
 def test_natural_modes(reply, name, outputs):
     extract = reply.copy()
     assert [mode.outputs for mode in natural_modes(entry(extract, name), extract)] == outputs
+
+
+def test_an_added_relation_has_one_number_in_whatever_order_a_try_adds_it(reply):
+    relation = next(iter(reply.relations.values()))
+    first, second = reply.copy(), reply.copy()
+    a, b, b_again = (first.add(relation, origin) for origin in "abb")
+    assert [second.add(relation, origin) for origin in "bab"] == [b, a, b_again]
+    assert len({a, b, b_again} - reply.relations.keys() - reply.types.keys()) == 3
