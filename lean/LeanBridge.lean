@@ -18,11 +18,16 @@ public import LeanBridge.Unify.Term
 public import LeanBridge.Unify.Solve
 public import LeanBridge.Unify.Random
 public import LeanBridge.SuchThat
-public import LeanBridge.Job
+public import LeanBridge.Job.Decode
+public import LeanBridge.Job.Encode
+public import LeanBridge.Job.Serving
+public import LeanBridge.Job.Messages
+public import LeanBridge.Job.Relations
 public import LeanBridge.Testing.Wire
 public import LeanBridge.Testing.Fun
 public import LeanBridge.Testing.Variant
 public import LeanBridge.Testing.Property
+public import LeanBridge.Testing.Messages
 public import LeanBridge.Testing.Tasks
 public import LeanBridge.Tables
 

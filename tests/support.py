@@ -4,17 +4,25 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from leanbridge import LeanFile
 from leanbridge.ir.code import Code
 from leanbridge.ir.terms import Type
+from leanbridge.toolchain.processes import Deadline
 
 REPOSITORY = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "leanbridge"]
 BST = "fun lo hi => ∃ t, Bst lo hi t"
 
 NAT, INT = Type(Code("Nat"), 0), Type(Code("Int"), 1)
+
+
+def job_lines(worker, entry, arguments=(), *, native, time_limit=60):
+    """What a job prints, in the interpreter or as native code."""
+    run = worker.compile(entry).lines if native else partial(worker.interpret, entry)
+    return run(list(arguments), Deadline(time_limit, "the job"))
 
 
 def example(name):

@@ -96,7 +96,7 @@ def serve (dialogue : IO.Ref Dialogue) (kinds : Array Kind) (operations : Array 
         let result ← operation row.toArray
         return (← dialogue.get).wanted.elim (shown result) fun call => "!" ++ ",".intercalate (call.map toString)
       | _, _, _ => dialogue.set { spare := (numbers field).toArray }; return ""
-    Job.say (← fields.mapM answer)
+    IO.println ("\t".intercalate (← fields.mapM answer))
     Job.flush
 
 end LeanBridge.Tables

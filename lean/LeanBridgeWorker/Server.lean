@@ -124,10 +124,12 @@ def answerRun (requests replies : IO.FS.Handle) (entry : String) (arguments : Li
   | .error error => return .ran (toString error)
 
 def answerEmit (entry : String) (linksRuntime : Bool) : ServerM Reply := do
-  let linksRuntime := (← loadedFile).hasOurRuntime && linksRuntime
+  -- The code for messages gains nothing from being compiled with a job, and would add half to a small one.
+  let messaging := [`LeanBridge.Job.Decode, `LeanBridge.Job.Encode, `LeanBridge.Job.Serving, `LeanBridge.Job.Messages]
+  let linked := if !(← loadedFile).hasOurRuntime then [] else if linksRuntime then [`LeanBridge] else messaging
   withEntry entry fun env entry =>
-  match Native.emitProgram env entry linksRuntime with
-  | .ok code => return .emitted code linksRuntime
+  match Native.emitProgram env entry linked with
+  | .ok code => return .emitted code !linked.isEmpty
   | .error reason => return .notEmitted reason
 
 def answer (respond : Extractor) (requests replies : IO.FS.Handle) : Request → ServerM Reply

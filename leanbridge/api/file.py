@@ -45,7 +45,7 @@ lazy from leanbridge.ir.model import Declaration
 lazy from leanbridge.repair import run as repairing
 lazy from leanbridge.repair.model import Model
 lazy from leanbridge.repair.results import Attempt, Repair
-lazy from leanbridge.runtime.runner import Conditions
+lazy from leanbridge.runtime.subjects import Conditions
 lazy from leanbridge.testing.campaign import Campaign, Settings
 lazy from leanbridge.testing.results import Testing, TheoremResult
 lazy from leanbridge.tightness.lean import file as lean

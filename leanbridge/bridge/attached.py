@@ -55,7 +55,7 @@ class Buffer(Source):
 
 
 class Attached(Client):
-    """Its jobs stay interpreted, since native code cannot take over from one that never stops."""
+    can_stop_jobs = False
 
     def __init__(self, source: Buffer, parent: Parent) -> None:
         super().__init__(source, None)
@@ -71,5 +71,5 @@ class Attached(Client):
         self._parent.close()
         return self._parent
 
-    def _built(self) -> Artifacts:
+    def artifacts(self) -> Artifacts:
         return Artifacts.of(require_toolchain(self.source.real_path.parent))

@@ -38,15 +38,13 @@ class Channel(ABC):
         """A line of input for the job that is running."""
         self._pipes.send(line.encode() + b"\n")
 
-    def line(self, deadline: Deadline, patience: float | None = None) -> bytes | None:
-        """The next line of a job's output; None if the reply came, or nothing within `patience`."""
+    def line(self, deadline: Deadline) -> bytes | None:
+        """The next line of a job's output; None once the reply has come."""
         if self._closed:
             raise InternalError("a job's output was read after the job had been stopped")
-        line = self._pipes.line(deadline, patience)
+        line = self._pipes.line(deadline)
         if line is None:
-            if self._pipes.ended:
-                raise self._ended(deadline.activity)
-            return None
+            raise self._ended(deadline.activity)
         output, mark, reply = line.partition(_REPLY_MARK)
         if not mark:
             return line

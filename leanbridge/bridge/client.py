@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from leanbridge.bridge.channel import Channel
+from leanbridge.bridge.compilation import Compilation, Impossible
 from leanbridge.bridge.conversation import Conversation
-from leanbridge.bridge.jobs import run_job
+from leanbridge.bridge.interpreter import interpret
 from leanbridge.bridge.loading import Loaded
-from leanbridge.bridge.program import Compilation, Impossible, Program
+from leanbridge.bridge.program import Program
 from leanbridge.bridge.source import Source
-from leanbridge.errors import Diagnostic
+from leanbridge.errors import Diagnostic, JobCrashed
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.processes import Deadline
 lazy from leanbridge.bridge import protocol
@@ -24,6 +25,9 @@ GENERATED = Path("<generated>")
 
 
 class Client(ABC):
+    can_stop_jobs = True
+    """Otherwise a job has to run to its end, so native code cannot take over from it."""
+
     def __init__(self, source: Source, time_limit: float | None) -> None:
         self.source = source
         self._time_limit = time_limit
@@ -41,7 +45,7 @@ class Client(ABC):
         """Lean, with the file loaded and no job running."""
 
     @abstractmethod
-    def _built(self) -> Artifacts: ...
+    def artifacts(self) -> Artifacts: ...
 
     def extract[A](
         self, question: Question[A], seconds: float | None = None, *,
@@ -76,23 +80,14 @@ class Client(ABC):
         deadline = Deadline(seconds or self._time_limit, f"Lean's work on {self.source.path}")
         return channel.call(message, deadline).diagnostics(GENERATED)
 
-    def run(
-        self,
-        entry: str,
-        arguments: list[str],
-        *,
-        time_limit: float | None,
-        cache_key: str | None = None,
-    ) -> Generator[str]:
-        """The lines that `entry : List String → IO Unit`, from the last `elaborate`, prints."""
-        return self.interpret(entry, arguments, Deadline(time_limit, "the job"))
-
     def interpret(self, entry: str, arguments: list[str], deadline: Deadline) -> Generator[str]:
-        """As `run`, in the interpreter alone. `deadline` does not cover starting Lean again."""
+        """The lines that `entry : List String → IO Unit`, from the last `elaborate`, prints.
+
+        The job stops when the iterator is dropped or the worker is asked for something else.
+        """
         channel = self._ready()
         deadline.attach(channel.pid)
-        request = protocol.Run(entry, arguments)
-        return run_job(channel, request, deadline, None, None)
+        return interpret(channel, protocol.Run(entry, arguments), deadline)
 
     def converse(self, entry: str) -> Conversation:
         """Close it before anything else is asked of the worker."""
@@ -104,8 +99,24 @@ class Client(ABC):
         The build is quicker, and the program slower, if most of the runtime comes ready compiled,
         or if the job has few seconds of interpreted `work`.
         """
-        with closing(self._compilation(entry, links_runtime, work)) as compilation:
+        with closing(
+            self.compilation(entry, links_runtime=links_runtime, work=work)
+        ) as compilation:
             return compilation.finish(self._deadline("compiling the job"))
+
+    def compilation(
+        self, entry: str, *, links_runtime: bool = False, work: float = inf
+    ) -> Compilation:
+        """As `compile`, for a caller that will not wait for the C compiler."""
+        try:
+            reply = self._call(protocol.Emit(entry, links_runtime))
+        except JobCrashed as crash:
+            return Impossible(f"leanbridge's C back end crashed: {crash}")
+        artifacts = self.artifacts()
+        if isinstance(reply, protocol.NotEmitted):
+            return Impossible(artifacts.back_end_fault() or reply.reason)
+        objects = artifacts.runtime_objects() if reply.links_runtime else []
+        return Compilation(artifacts.toolchain, reply.code, objects, work)
 
     def _deadline(self, activity: str) -> Deadline:
         return Deadline(self._time_limit, activity)
@@ -113,12 +124,3 @@ class Client(ABC):
     def _call[R](self, request: protocol.Request[R], seconds: float | None = None) -> R:
         channel, limit = self._ready(), min(filter(None, (seconds, self._time_limit)), default=None)
         return channel.call(request, Deadline(limit, f"Lean's work on {self.source.path}"))
-
-    def _compilation(
-        self, entry: str, links_runtime: bool = False, work: float = inf
-    ) -> Compilation:
-        reply = self._call(protocol.Emit(entry, links_runtime))
-        if isinstance(reply, protocol.NotEmitted):
-            return Impossible(reply.reason)
-        objects = self._built().runtime_objects() if reply.links_runtime else []
-        return Compilation(self._built().toolchain, reply.code, objects, work)

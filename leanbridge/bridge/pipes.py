@@ -5,6 +5,7 @@ import selectors
 import signal
 import subprocess
 from collections import deque
+from math import inf
 
 from leanbridge.errors import JobCrashed, Killed, LeanBridgeError, StackOverflow
 from leanbridge.toolchain.processes import Deadline
@@ -28,7 +29,7 @@ class Pipes:
         self._unsent = memoryview(b"")
         self._error_tail = b""
         self._overflowed = False
-        self.ended = False
+        self._ended = False
         self._selector = selectors.PollSelector()
         for descriptor in (output, errors):
             os.set_blocking(descriptor, False)
@@ -44,19 +45,16 @@ class Pipes:
         self._selector.register(self._input, selectors.EVENT_WRITE)
         self._write(self._input)
 
-    def line(self, deadline: Deadline, patience: float | None = None) -> bytes | None:
-        """The next line; None at the end, or if a wait of at most `patience` brought none."""
-        while not self._lines and not self.ended:
-            waits = [wait for wait in (deadline.remaining(), patience) if wait is not None]
-            for key, _ in self._selector.select(min([*waits, 3600])):
+    def line(self, deadline: Deadline) -> bytes | None:
+        """The next line; None at the end."""
+        while not self._lines and not self._ended:
+            for key, _ in self._selector.select(min(deadline.remaining() or inf, 3600)):
                 if key.fd == self._output:
                     self._read_output()
                 elif key.fd == self._errors:
                     self._read_errors()
                 else:
                     self._write(key.fd)
-            if patience is not None:
-                break
         return self._lines.popleft() if self._lines else None
 
     def crash(self, process: subprocess.Popen[bytes], activity: str) -> LeanBridgeError:
@@ -90,7 +88,7 @@ class Pipes:
             *lines, rest = bytes(self._partial).split(b"\n")
             self._lines.extend(lines)
             self._partial = bytearray(rest)
-        self.ended = not chunk
+        self._ended = not chunk
 
     @property
     def unfinished_line(self) -> bytes:

@@ -1,6 +1,8 @@
 """A deadline for code that may loop: it is met for as long as the job keeps printing."""
 
 import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from threading import Event
 
 lazy import psutil
@@ -32,6 +34,13 @@ class Watch(Deadline):
     def heard(self) -> None:
         self._start = time.monotonic()
         self._first_cpu: float | None = None
+
+    def over(self, lines: Generator[str]) -> Iterator[str]:
+        """Passes the lines on. The time that the reader takes over one is not the job's silence."""
+        with closing(lines):
+            for line in lines:
+                yield line
+                self.heard()
 
     def remaining(self) -> float:
         if self._cancelled.is_set():

@@ -1,13 +1,11 @@
 """The long-lived Lean process that holds one file."""
 
-from collections.abc import Generator
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
 from leanbridge.bridge import spare
 from leanbridge.bridge.client import Client
-from leanbridge.bridge.jobs import run_job, run_program
 from leanbridge.bridge.loading import Loaded, LoadedFile, Loading
 from leanbridge.bridge.process import LeanProcess
 from leanbridge.bridge.project import escape
@@ -34,7 +32,6 @@ class Worker(Client):
         self._process: LeanProcess | None = None
         self._loading: Loading | None = None
         self._file: LoadedFile | None = None
-        self._job = ExitStack()
         toolchain = find_toolchain(source.real_path.parent)
         if toolchain and (artifacts := Artifacts.of(toolchain)).are_built():
             self._start_loading(artifacts)
@@ -68,35 +65,11 @@ class Worker(Client):
             request = protocol.Check(self._derived(file, text, olean), lint)
             return checker.call(request, deadline).diagnostics(self.source.derived_path)
 
-    def run(
-        self,
-        entry: str,
-        arguments: list[str],
-        *,
-        time_limit: float | None,
-        native: bool | None = None,
-        cache_key: str | None = None,
-    ) -> Generator[str]:
-        """Unless `native` decides, the job starts interpreted and goes native if it lasts.
-
-        It stops when the iterator is dropped or the worker is asked for something else.
-        """
-        deadline = Deadline(self._time_limit if time_limit is None else time_limit, "the job")
-        with ExitStack() as owned:
-            compilation = None
-            if native is not False:
-                compilation = owned.enter_context(closing(self._compilation(entry)))
-            if compilation and (native or compilation.cached):
-                lines = run_program(compilation.finish(deadline), arguments, deadline, cache_key)
-            else:
-                process = self._ready()
-                request = protocol.Run(entry, arguments)
-                lines = run_job(process, request, deadline, compilation, cache_key)
-            self._job.callback(owned.close)
-            yield from owned.enter_context(closing(lines))
+    def artifacts(self) -> Artifacts:
+        self._loaded_file()
+        return self._artifacts
 
     def close(self) -> None:
-        self._job.close()
         if self._loading:
             self._loading.close()
         if self._process:
@@ -133,12 +106,8 @@ class Worker(Client):
         assert self._file is not None
         return self._file
 
-    def _built(self) -> Artifacts:
-        return self._artifacts
-
     def _ready(self) -> LeanProcess:
         file, deadline = self._loaded_file(), self._load_deadline()
-        self._job.close()
         if self._process and self._process.is_idle:
             return self._process
         self.close()

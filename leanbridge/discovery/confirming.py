@@ -9,7 +9,7 @@ from leanbridge.discovery.additions import Reading, read_theorems
 from leanbridge.discovery.probing import Prober
 from leanbridge.discovery.statements import Statement
 from leanbridge.hunting.hunt import Hunter, Quarry
-from leanbridge.runtime.runner import Conditions
+from leanbridge.runtime.subjects import Conditions
 from leanbridge.runtime.trial import Trial
 from leanbridge.runtime.values import Value
 

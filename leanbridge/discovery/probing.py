@@ -14,8 +14,10 @@ from leanbridge.discovery.growing import weight
 from leanbridge.discovery.trials import suite_of
 from leanbridge.errors import JobCrashed
 from leanbridge.runtime.building import deep_recursion
-from leanbridge.runtime.runner import Conditions, Runner, Subject, failure_in
+from leanbridge.runtime.runner import Runner
+from leanbridge.runtime.subjects import Conditions, Subject
 from leanbridge.runtime.suite import Suite
+from leanbridge.runtime.tasks import Draw, Judge, failure_in
 from leanbridge.runtime.values import Input, Value
 
 SEEDS, SEED_SIZE = 120, 8
@@ -110,10 +112,10 @@ class _Probe:
         return Finding(doubt=doubt) if doubt else None
 
     def _drawn(self, conditions: Conditions, first: int = 0, count: int = SEEDS) -> list[Value]:
-        request, found = conditions.request(self._subject, "show", [first, first + count]), []
+        request, found = Draw(conditions.of(self._subject), first, first + count), []
         with suppress(JobCrashed):
-            for _, *fields in self._runner.lines(request):
-                found.append(Input.read(fields).value)
+            for drawn in self._runner.ask(request):
+                found.append(drawn.input.read().value)
         return found
 
     def _large_draws(self, constants: Constants) -> Iterator[Stage]:
@@ -142,9 +144,9 @@ class _Probe:
         batches, found = _batches(stage.inputs), None
         while not found and time.monotonic() < until and (batch := next(batches, None)):
             # Each request shows that the job is alive, so the limit on silence is for one input.
-            requests = (self._conditions.request(self._subject, "judge", (), [v]) for v in batch)
+            requests = (Judge(self._conditions.of(self._subject), [v.wire]) for v in batch)
             try:
-                found = failure_in(self._runner.lines(*requests, entry=entry))
+                found = failure_in(self._runner.ask(*requests, entry=entry))
             except JobCrashed as crash:
                 known.crashes.append(magnitude)
                 return str(crash).partition("\n")[0].rstrip(".")

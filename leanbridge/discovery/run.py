@@ -20,7 +20,7 @@ from leanbridge.discovery.values import Assignment, Runaway, Values, draw
 from leanbridge.errors import InputError, placed
 from leanbridge.limits import DEFAULT_TEST_FUEL
 from leanbridge.runtime.building import deep_recursion
-from leanbridge.runtime.runner import Conditions
+from leanbridge.runtime.subjects import Conditions
 from leanbridge.tightness.lean.file import Question
 
 HEADING = "Conjectures from `leanbridge discover`: tested, not proved."

@@ -13,7 +13,7 @@ from leanbridge.discovery.terms import Conjecture, Symbol
 from leanbridge.discovery.trials import seem_true
 from leanbridge.discovery.vocabulary import BOOL, PROP, Definition, Vocabulary, read_vocabulary
 from leanbridge.errors import InputError
-from leanbridge.runtime.runner import Conditions
+from leanbridge.runtime.subjects import Conditions
 from leanbridge.tightness.lean.targets import MOST_TARGETS, find_targets
 
 MOST_GUESSES = 4

@@ -7,7 +7,8 @@ from leanbridge.bridge.questions import Theorems
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.discovery.additions import Reading, read_theorems
-from leanbridge.runtime.runner import Conditions, Runner, Subject
+from leanbridge.runtime.runner import Runner
+from leanbridge.runtime.subjects import Conditions, Subject
 from leanbridge.runtime.suite import Suite
 from leanbridge.runtime.trial import Trial
 

@@ -12,8 +12,10 @@ from leanbridge.discovery.statements import Hypotheses, theorem
 from leanbridge.discovery.terms import Symbol, Term
 from leanbridge.discovery.trials import subjects_of
 from leanbridge.errors import InputError, JobCrashed
-from leanbridge.runtime.runner import Conditions, Runner
-from leanbridge.runtime.values import NUMBER, Input, Value
+from leanbridge.runtime.runner import Runner
+from leanbridge.runtime.subjects import Conditions
+from leanbridge.runtime.tasks import Draw
+from leanbridge.runtime.values import NUMBER, Value
 from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program
 from leanbridge.tightness.lean.messages import Terms
 from leanbridge.tightness.world import Row
@@ -34,9 +36,9 @@ def draw(
         problem, inputs = subject.problem if subject else "Lean rejects its types.", []
         try:
             if subject and not problem:
-                span = [0, POOL // len(conditions)]
-                requests = (replace(c, ranks=0).request(subject, "show", span) for c in conditions)
-                inputs = [Input.read(fields) for _, *fields in Runner(session).lines(*requests)]
+                share = POOL // len(conditions)
+                requests = (Draw(replace(c, ranks=0).of(subject), 0, share) for c in conditions)
+                inputs = [drawn.input.read() for drawn in Runner(session).ask(*requests)]
         except JobCrashed as crash:
             problem = str(crash)
     if not (subject and inputs):

@@ -17,7 +17,7 @@ from leanbridge.limits import (
 lazy from leanbridge.relations import running
 lazy from leanbridge.reports.scores import lines
 lazy from leanbridge.reports.theorems import details, headline
-lazy from leanbridge.runtime.runner import Conditions
+lazy from leanbridge.runtime.subjects import Conditions
 lazy from leanbridge.testing.campaign import Campaign, Settings
 lazy from leanbridge.tightness.lean import file as lean
 lazy from leanbridge.tightness.lean.scoring import Depth

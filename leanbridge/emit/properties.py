@@ -15,6 +15,7 @@ from leanbridge.ir.model import Atom, Observation, Premise
 from leanbridge.ir.terms import Var
 
 _TESTING = "LeanBridge.Testing"
+_UNKNOWN = f"{_TESTING}.unknownNumber number"
 
 
 def _declared(emitter: Emitter, theorem: Theorem, name: str, structure: str) -> Unit:
@@ -221,19 +222,17 @@ def _entry(name: str, used: Sequence[Unit], answer: str) -> Unit:
 def serving(name: str, properties: Mapping[int, Unit]) -> Unit:
     """The job that answers requests about the properties, by their numbers."""
     cases = [
-        f"\n  if number == {n} then {_TESTING}.serve ({unit.name} ()) task request else"
+        f"\n  if number == {n} then {_TESTING}.serve ({unit.name} ()) request else"
         for n, unit in properties.items()
     ]
-    return _entry(
-        name, list(properties.values()), f"number task request =>{''.join(cases)} pure ()"
-    )
+    return _entry(name, list(properties.values()), f"number request =>{''.join(cases)} {_UNKNOWN}")
 
 
 def judging(name: str, property: Unit, judge: Unit) -> Unit:
     return _entry(
         name,
         [property, judge],
-        f"_ _ => {_TESTING}.firstFailing ({property.name} ()) ({judge.name} ())",
+        f"_ => {_TESTING}.firstFailing ({property.name} ()) ({judge.name} ())",
     )
 
 
@@ -269,10 +268,8 @@ def probing(
     binders = [
         cat("(", v.code, " : ", v.type.code, ") ") for v in theorem.statement.stated.variables
     ]
-    body = cat(
-        "(fun (_ : Unit) ", *binders, "=>\n", join("\n", [*cases, "pure ()"]).indented(), ")"
-    )
+    body = cat("(fun (_ : Unit) ", *binders, "=>\n", join("\n", [*cases, _UNKNOWN]).indented(), ")")
     unit.body = cat(
-        f"{_TESTING}.main fun number _ request =>\n", apply(body, Code("()"), *values).indented()
+        f"{_TESTING}.main fun number request =>\n", apply(body, Code("()"), *values).indented()
     )
     return unit

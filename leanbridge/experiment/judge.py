@@ -9,7 +9,7 @@ from leanbridge.derive.options import PlanOptions
 from leanbridge.experiment.plan import Task
 from leanbridge.hunting.hunt import Hunter, Quarry
 from leanbridge.limits import DEFAULT_TEST_FUEL
-from leanbridge.runtime.runner import Conditions
+from leanbridge.runtime.subjects import Conditions
 
 TESTS = 1000
 _CONDITIONS = Conditions(0, 20, DEFAULT_TEST_FUEL)

@@ -12,9 +12,11 @@ from leanbridge.hunting import summary
 from leanbridge.hunting.results import Bug, Cell, Difference, Excluded, Hunt
 from leanbridge.limits import DEFAULT_TEST_SECONDS
 from leanbridge.mutation.variants import Variant, Variants, describe_targets, installed, variations
-from leanbridge.runtime.runner import Conditions, Runner
+from leanbridge.runtime.runner import Runner
 from leanbridge.runtime.scheduling import side_by_side
+from leanbridge.runtime.subjects import Conditions
 from leanbridge.runtime.suite import Suite
+from leanbridge.runtime.tasks import Measure
 from leanbridge.runtime.trial import Trial
 from leanbridge.testing.evidence import Minimiser
 
@@ -93,7 +95,7 @@ class Hunter:
             if not subject.problem
         ]
         tick = partial(self._session.progress, "Testing the original", 0, None)
-        jobs = self._jobs if self._runner.program else 1
+        jobs = self._jobs if self._runner.is_native else 1
         list(side_by_side(self._runner, [trial.advance for trial in trials], jobs, tick))
         return trials
 
@@ -101,7 +103,8 @@ class Hunter:
         """Most theorems pass all their tests for most variants that they reach."""
         subjects = [subject for subject in self._theorems if not subject.problem]
         cells = sum(each.part in subject.reaches for subject in subjects for each in self.variants)
-        self._runner.go_native(SECONDS_FOR_A_TEST * (count * len(subjects) + self._count * cells))
+        tests = count * len(subjects) + self._count * cells
+        self._runner.compiler.compile(SECONDS_FOR_A_TEST * tests)
 
     def table(self, passing: Sequence[Trial]) -> dict[Variant, list[Cell] | None]:
         """For each variant, the theorems that catch it; None if it loops or crashes."""
@@ -163,20 +166,16 @@ class Hunter:
     def _measure(self, variant: Variant, passing: Sequence[Trial]) -> list[Cell] | None:
         """None if the variant loops or crashes. Only theorems that reach it can catch it."""
         trials = [trial for trial in passing if variant.part in trial.subject.reaches]
-        limits = [self._runs, self._count, LATER_RUNS_FACTOR * self._count]
-        requests = [trial.conditions.request(trial.subject, "measure", limits) for trial in trials]
+        settings = (trial.conditions.of(trial.subject, variant.number) for trial in trials)
+        limits = (self._runs, self._count, LATER_RUNS_FACTOR * self._count)
         try:
-            rows = [
-                row
-                for tag, *row in self._runner.lines(*requests, variant=variant.number)
-                if tag == "cell"
-            ]
+            rows = list(self._runner.ask(*(Measure(each, *limits) for each in settings)))
         except JobCrashed:
             return None
         return [
-            summary.cell(trial.subject.name, variant.name, int(total), list(map(int, counts)))
-            for trial, (total, *counts) in zip(trials, rows, strict=True)
-            if counts
+            summary.cell(trial.subject.name, variant.name, row.total, row.tests_to_failure)
+            for trial, row in zip(trials, rows, strict=True)
+            if row.tests_to_failure
         ]
 
     def _bug(self, variant: Variant, cells: list[Cell] | None) -> Bug:

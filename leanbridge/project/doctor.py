@@ -9,16 +9,14 @@ from pathlib import Path
 
 from leanbridge import __version__
 from leanbridge.api.file import LeanFile
-from leanbridge.bridge import Source, Worker
 from leanbridge.bridge.project import find_project_root
 from leanbridge.errors import InputError, LeanBridgeError
 from leanbridge.project import manifest
 from leanbridge.project.survey import Survey, lake_in
-from leanbridge.toolchain.cache import cache_directory, scratch_directory
+from leanbridge.runtime.selftest import self_test
+from leanbridge.toolchain.cache import cache_directory
 from leanbridge.toolchain.discovery import require_toolchain
 from leanbridge.toolchain.installation import TESTED_VERSION
-
-_JOB = 'def job (_ : List String) : IO Unit := IO.println "ran"'
 
 
 @dataclass(frozen=True)
@@ -52,18 +50,7 @@ def _lean(folder: Path) -> str:
 
 
 def _native(folder: Path) -> str:
-    with scratch_directory() as scratch:
-        (scratch / "lean-toolchain").write_text(
-            require_toolchain(folder.resolve()).version, "utf-8"
-        )
-        (scratch / "Probe.lean").write_text("", "utf-8")
-        with Worker(Source.locate(scratch / "Probe.lean")) as worker:
-            worker.elaborate(_JOB)
-            printed = list(worker.run("job", [], time_limit=None, native=True))
-    if printed != ["ran"]:
-        raise InputError(
-            "a compiled job gave a wrong result. Set LEANBRIDGE_CACHE to a new folder."
-        )
+    self_test(folder.resolve())
     return f"a job compiles and runs; the cache is {cache_directory()}"
 
 

@@ -1,7 +1,6 @@
 """The Lean programs behind `sample`, `enumerate` and `check`, made ready to run."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from leanbridge.bridge.questions import Relations, Spec
 from leanbridge.bridge.session import Session, abridged
@@ -9,42 +8,20 @@ from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.emit import jobs
 from leanbridge.emit.emitter import Emitter
-from leanbridge.emit.module import commands
-from leanbridge.emit.units import Listing, Unit
-from leanbridge.errors import Diagnostic, InputError
-from leanbridge.ir.model import Extract
+from leanbridge.emit.units import Unit
+from leanbridge.errors import InputError
+from leanbridge.relations.facts import Producer, Question
 from leanbridge.relations.module import place, refuse_unknown_weights, split_kind
-from leanbridge.runtime.building import build
-
-Facts = dict[str, Any]
-"""What running a program does not tell, which is cached beside the program."""
-
-
-def _elaborated(
-    session: Session, extract: Extract, options: PlanOptions,
-    make: Callable[[Emitter], tuple[Unit, Facts]], *, tolerant: bool = False,
-) -> Facts:  # fmt: skip
-    def attempt(emitter: Emitter) -> tuple[Facts, Listing, list[Diagnostic]]:
-        session.progress("Planning", 0, None)
-        entry, facts = make(emitter)
-        listing = commands(emitter.closure([entry]), jobs.NAMESPACE)
-        session.progress("Checking the derived code", 0, None)
-        return (
-            facts | {"rules": list(emitter.rule_names)},
-            listing,
-            session.worker.elaborate(listing.text),
-        )
-
-    return build(extract, options, attempt, tolerant=tolerant)
+from leanbridge.runtime.building import Builder
 
 
 def producer(
     session: Session, kind: str, spec: str, arguments: Sequence[str], options: PlanOptions
-) -> Facts:
+) -> Producer:
     text = split_kind(spec.strip())[1]
     extract = session.relations(Relations([Spec(text, list(arguments), produces=True)]))
 
-    def make(emitter: Emitter) -> tuple[Unit, Facts]:
+    def make(emitter: Emitter) -> tuple[list[Unit], Producer]:
         (goal,) = emitter.extract.goals
         if not goal.outputs:
             raise InputError(
@@ -54,37 +31,35 @@ def producer(
         mode = Mode(goal.relation, frozenset(range(goal.outputs)))
         planner = emitter.random if kind == "sample" else emitter.planner
         entry = (jobs.sample if kind == "sample" else jobs.enumeration)(emitter, mode)
-        return entry, {"proved": planner.backends.group(mode).is_proved}
+        emitter.closure([entry])
+        return [entry], Producer(planner.backends.group(mode).is_proved, list(emitter.rule_names))
 
     try:
-        return _elaborated(session, extract, options, make)
+        return Builder(session, extract.copy, options, tolerant=False).add(make)
     except Underivable as problem:
         raise InputError(
             f"cannot {kind} `{abridged(text)}`: {problem}", place=place(session, problem.position)
         ) from None
 
 
-def checker(session: Session, props: Sequence[str], options: PlanOptions) -> Facts:
-    """For each proposition: whether it is `asked`, and why its answer may be unknown."""
+def checker(session: Session, props: Sequence[str], options: PlanOptions) -> list[Question]:
     extract = session.relations(Relations([Spec(prop, [], produces=False) for prop in props]))
 
-    def make(emitter: Emitter) -> tuple[Unit, Facts]:
+    def make(emitter: Emitter) -> tuple[list[Unit], list[Question]]:
         questions: list[Unit] = []
-        notes: list[Facts] = []
+        notes: list[Question] = []
         for goal in emitter.extract.goals:
             mode = Mode(goal.relation)
             try:
                 question = jobs.question(emitter, mode, len(notes))
                 emitter.closure([question])
             except Underivable as problem:
-                notes.append({"asked": False, "reason": str(problem)})
+                notes.append(Question(False, str(problem)))
                 continue
             backends = emitter.planner.backends
             reason = next(map(str, backends.given_up(mode)), None)
-            notes.append(
-                {"asked": True, "reason": reason, "proved": backends.group(mode).is_proved}
-            )
+            notes.append(Question(True, reason, backends.group(mode).is_proved))
             questions.append(question)
-        return jobs.check(emitter, questions), {"questions": notes}
+        return [jobs.check(emitter, questions)], notes
 
-    return _elaborated(session, extract, options, make, tolerant=True)
+    return Builder(session, extract.copy, options).add(make)

@@ -2,87 +2,88 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from types import ModuleType
-from typing import Any
+from contextlib import closing, contextmanager
 
-from leanbridge.bridge import cached_program, memo
+from leanbridge.bridge import memo
 from leanbridge.bridge.session import Session, abridged
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import InputError, JobCrashed, TimeLimitError
 from leanbridge.ir.literals import escaped
+from leanbridge.relations.facts import Question
+from leanbridge.relations.messages import (
+    Check,
+    Decided,
+    Ended,
+    Ending,
+    Enumerate,
+    GaveUp,
+    Sample,
+    Traced,
+)
 from leanbridge.relations.results import Enumeration, Samples, Statistics, Verdict
+from leanbridge.runtime.runner import Runner
 lazy from leanbridge.relations import programs
 
-ENTRY = "LeanBridgeJob.run"
 UNLIMITED = 2**62
 
-_ENDINGS = {
-    "size-limit": "the search reached the greatest size of a derivation",
-    "step-limit": "the search used up its fuel; `--fuel` raises it",
+_ENDINGS: dict[Ending | None, str] = {
+    "sizeLimit": "the search reached the greatest size of a derivation",
+    "stepLimit": "the search used up its fuel; `--fuel` raises it",
     "incomplete": "the search relied on an instance that is not known to list every value",
 }
 
 
-class Job:
-    """A program for a request: one compiled earlier if there is one, or else made now."""
-
-    def __init__(
-        self,
-        session: Session,
-        request: tuple[object, ...],
-        make: Callable[[ModuleType], dict[str, Any]],
-    ) -> None:
-        self._session = session
-        self._key = memo.key(session.source, *request)
-        self._program = cached_program(self._key) if self._key else None
-        self.facts: dict[str, Any] = (self._program and memo.recall(self._key)) or {}
-        if not self.facts:
-            session.start()
-
-            self._program, self.facts = None, make(programs)
-            self._key = memo.key(session.source, *request)
-            memo.remember(self._key, self.facts)
-
-    def lines(self, *arguments: int) -> Iterator[list[str]]:
-        texts, limit = list(map(str, arguments)), self._session.time_limit
-        if self._program:
-            lines = self._program.run(texts, time_limit=limit)
-        else:
-            lines = self._session.worker.run(ENTRY, texts, time_limit=limit, cache_key=self._key)
-        return (escaped(line).split("\t") for line in lines)
+@contextmanager
+def _job[F](
+    session: Session, purpose: tuple[object, ...], build: Callable[[], F]
+) -> Iterator[tuple[Runner, F]]:
+    """A job and its facts: those compiled earlier for the same purpose, or else built now."""
+    runner, key = Runner(session), memo.key(session.source, *purpose)
+    if facts := runner.recall(key):
+        yield runner, facts
+        return
+    session.start()
+    facts = build()
+    key = memo.key(session.source, *purpose)  # A file has no key before its first load.
+    try:
+        yield runner, facts
+    finally:
+        runner.remember(key, facts)
 
 
 def sample(
     session: Session, spec: str, arguments: Sequence[str], options: PlanOptions,
     *, count: int, size: int, seed: int, statistics: bool,
 ) -> Samples:  # fmt: skip
-    request = ("sample", spec, tuple(arguments), options)
-    job = Job(session, request, lambda programs: programs.producer(session, *request))
+    purpose = ("sample", spec, tuple(arguments), options)
     values: list[str] = []
     sizes: list[int] = []
     failures = 0
-    rules = Counter(dict.fromkeys(job.facts["rules"], 0))
-    for tag, text, *details in job.lines(seed, count, size, int(statistics)):
-        if tag == "end":
-            raise InputError(_no_value(spec, text, int(details[0]), len(values)))
-        values.append(text)
-        session.progress("Sampling", len(values), count)
-        if details:
-            failures += int(details[0])
-            sizes.append(int(details[1]))
-            rules.update(set(details[2:]) - {""})
+    with (
+        _job(session, purpose, lambda: programs.producer(session, *purpose)) as (runner, facts),
+        closing(runner.stream(Sample(seed, count, size, statistics))) as replies,
+    ):
+        rules = Counter(dict.fromkeys(facts.rules, 0))
+        for reply in replies:
+            if isinstance(reply, GaveUp):
+                raise InputError(_no_value(spec, reply, len(values)))
+            values.append(escaped(reply.text))
+            session.progress("Sampling", len(values), count)
+            if isinstance(reply, Traced):
+                failures += reply.failures
+                sizes.append(reply.size)
+                rules.update(set(reply.rules) - {""})
     measured = Statistics(tuple(sizes), dict(rules), len(set(values)), failures)
-    return Samples(seed, tuple(values), job.facts["proved"], measured if statistics else None)
+    return Samples(seed, tuple(values), facts.is_proved, measured if statistics else None)
 
 
-def _no_value(spec: str, ending: str, attempts: int, found: int) -> str:
-    if ending == "exhausted":
+def _no_value(spec: str, reply: GaveUp, found: int) -> str:
+    if reply.ending == "exhausted":
         return f"no value satisfies `{abridged(spec)}` with these arguments."
     return (
-        f"gave up on `{abridged(spec)}` after {found} values: {attempts} attempts at the next one "
-        "failed. "
-        "There may be none. Try `enumerate`, another `--size`, or `derive --explain` to see which "
-        "premise filters."
+        f"gave up on `{abridged(spec)}` after {found} values: {reply.failures} attempts at the "
+        "next one failed. There may be none. Try `enumerate`, another `--size`, or "
+        "`derive --explain` to see which premise filters."
     )
 
 
@@ -90,74 +91,73 @@ def enumerate_values(
     session: Session, spec: str, arguments: Sequence[str], options: PlanOptions,
     *, count: int | None, size: int | None, fuel: int,
 ) -> Enumeration:  # fmt: skip
-    request = ("enumerate", spec, tuple(arguments), options)
-    job = Job(session, request, lambda programs: programs.producer(session, *request))
+    purpose = ("enumerate", spec, tuple(arguments), options)
+    # One more than was asked for tells whether those are all.
+    most = UNLIMITED if count is None else count + 1
+    request = Enumerate(most, UNLIMITED if size is None else size, fuel)
     values: list[str] = []
-    ending, note = "", None
-    try:
-        # One more than was asked for tells whether those are all.
-        for tag, text in job.lines(
-            UNLIMITED if count is None else count + 1, UNLIMITED if size is None else size, fuel
-        ):
-            if tag == "end":
-                ending = text
-            else:
-                values.append(text)
-                session.progress("Enumerating", len(values), count)
-    except (JobCrashed, TimeLimitError) as error:
-        note = str(error)
-    if ending in _ENDINGS and not (ending == "size-limit" and size is not None):
+    ending, note = None, None
+    with (
+        _job(session, purpose, lambda: programs.producer(session, *purpose)) as (runner, facts),
+        closing(runner.stream(request)) as replies,
+    ):
+        try:
+            for reply in replies:
+                if isinstance(reply, Ended):
+                    ending = reply.ending
+                else:
+                    values.append(escaped(reply.text))
+                    session.progress("Enumerating", len(values), count)
+        except (JobCrashed, TimeLimitError) as error:
+            note = str(error)
+    if ending in _ENDINGS and not (ending == "sizeLimit" and size is not None):
         note = _ENDINGS[ending]
     is_short = count is None or len(values) < count
     exhausted = ending == "exhausted" and (count is None or len(values) <= count)
     return Enumeration(
-        tuple(values[:count]), exhausted, job.facts["proved"], note if is_short else None
+        tuple(values[:count]), exhausted, facts.is_proved, note if is_short else None
     )
 
 
 def check(
     session: Session, props: Sequence[str], options: PlanOptions, *, fuel: int
 ) -> list[Verdict]:
-    job = Job(
-        session,
-        ("check", tuple(props), options),
-        lambda programs: programs.checker(session, props, options),
-    )
-    notes = job.facts["questions"]
-    # A job that is not read to its end takes the loaded file with it.
-    answers = iter(list(_answers(session, job, sum(note["asked"] for note in notes), fuel)))
+    purpose = ("check", tuple(props), options)
+    with _job(session, purpose, lambda: programs.checker(session, props, options)) as job:
+        runner, questions = job
+        answers = iter(_answers(runner, sum(each.is_asked for each in questions), fuel))
     return [
-        _verdict(prop, next(answers), note)
-        if note["asked"]
-        else Verdict(prop, "unknown", False, note["reason"])
-        for prop, note in zip(props, notes, strict=True)
+        _verdict(prop, next(answers), question)
+        if question.is_asked
+        else Verdict(prop, "unknown", False, question.reason)
+        for prop, question in zip(props, questions, strict=True)
     ]
 
 
-def _answers(session: Session, job: Job, count: int, fuel: int) -> Iterator[str]:
+def _answers(runner: Runner, count: int, fuel: int) -> list[Decided | Ended | Exception]:
     """A proposition that crashes or outlasts the program costs only its own answer."""
-    done = 0
-    while done < count:
+    answers: list[Decided | Ended | Exception] = []
+    while len(answers) < count:
         try:
-            for _, answer in job.lines(fuel, done):
-                done += 1
-                session.progress("Checking", done, count)
-                yield answer
+            with closing(runner.stream(Check(fuel, first=len(answers)))) as replies:
+                for reply in replies:
+                    answers.append(reply)
+                    runner.session.progress("Checking", len(answers), count)
         except (JobCrashed, TimeLimitError) as error:
-            done += 1
-            yield str(error)
+            answers.append(error)
+    return answers
 
 
-def _verdict(prop: str, answer: str, note: dict[str, Any]) -> Verdict:
-    if answer == "refuted":
-        return Verdict(prop, "fails", True)
-    if answer == "exhausted":
-        return Verdict(prop, "fails", False, "an exhaustive search found no derivation")
-    if answer == "holds":
-        reason = (
-            None
-            if note["proved"]
-            else "it rests on a negation that an exhaustive search established"
-        )
-        return Verdict(prop, "holds", note["proved"], reason)
-    return Verdict(prop, "unknown", False, note["reason"] or _ENDINGS.get(answer, answer))
+def _verdict(prop: str, answer: Decided | Ended | Exception, question: Question) -> Verdict:
+    match answer:
+        case Decided(holds=False):
+            return Verdict(prop, "fails", True)
+        case Decided():
+            doubt = "it rests on a negation that an exhaustive search established"
+            return Verdict(prop, "holds", question.is_proved, None if question.is_proved else doubt)
+        case Ended("exhausted"):
+            return Verdict(prop, "fails", False, "an exhaustive search found no derivation")
+    reason = (
+        _ENDINGS.get(answer.ending, answer.ending) if isinstance(answer, Ended) else str(answer)
+    )
+    return Verdict(prop, "unknown", False, question.reason or reason)

@@ -12,7 +12,7 @@ from leanbridge.limits import DEFAULT_TEST_FUEL, DEFAULT_TEST_SIZE
 from leanbridge.repair.replies import MOST_CHARACTERS
 from leanbridge.repair.results import Attempt, Outcome
 from leanbridge.reports import scores, theorems
-from leanbridge.runtime.runner import Conditions
+from leanbridge.runtime.subjects import Conditions
 from leanbridge.testing.campaign import Campaign, Settings
 from leanbridge.tightness.lean import file as lean
 from leanbridge.tightness.lean.gains import NOTHING, with_one_more

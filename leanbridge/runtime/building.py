@@ -3,12 +3,16 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
+from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.derive.plan import Mode, Underivable
 from leanbridge.derive.planner import Planner
 from leanbridge.emit.builders import LeanEmitter
 from leanbridge.emit.emitter import Emitter
+from leanbridge.emit.jobs import NAMESPACE
+from leanbridge.emit.module import commands
 from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InternalError
 from leanbridge.ir.model import Extract
@@ -79,6 +83,51 @@ def build[T](
             result, listing, diagnostics = attempt(emitter)
         if not refusals.learn(listing, diagnostics):
             return result
+
+
+type Step[T] = Callable[[Emitter], tuple[list[Unit], T]]
+"""Emits some code: its entry points, and whatever the caller wants to know about them."""
+
+
+class Builder:
+    """The Lean code of a session's jobs. It grows by steps, each of which Lean has to accept."""
+
+    def __init__(
+        self, session: Session, read: Callable[[], Extract], options: PlanOptions,
+        *, tolerant: bool = True, preamble: str = "",
+    ) -> None:  # fmt: skip
+        """Planning changes an `Extract`, so each new try calls `read` for a fresh one."""
+        self._session, self._read, self._options = session, read, options
+        self._tolerant, self._preamble = tolerant, preamble
+        self._refusals = Refusals()
+        self._steps: list[Step[Any]] = []
+        self._start()
+
+    def _start(self) -> None:
+        with deep_recursion():
+            extract = self._read()
+            self.emitter = self._refusals.emitter(extract, self._options, tolerant=self._tolerant)
+        self._elaborated: set[Key] = set()
+
+    def add[T](self, step: Step[T]) -> T:
+        """Elaborates what the step needs. If Lean refuses any, all steps are planned again."""
+        self._steps.append(step)
+        steps = [step]
+        while True:
+            self._session.progress("Planning", 0, None)
+            with deep_recursion():
+                made = [each(self.emitter) for each in steps]
+                units = self.emitter.closure(unit for roots, _ in made for unit in roots)
+                listing = commands(units, NAMESPACE, known=self._elaborated)
+            self._session.progress("Checking the derived code", 0, None)
+            diagnostics = self._session.worker.elaborate(
+                self._preamble + listing.text, extend=bool(self._elaborated)
+            )
+            if not self._refusals.learn(listing, diagnostics):
+                self._elaborated.update(units)
+                return made[-1][1]
+            self._start()
+            steps = self._steps
 
 
 def _on_one_line(fault: Diagnostic) -> str:

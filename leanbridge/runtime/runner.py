@@ -1,137 +1,87 @@
-"""Asking a program of properties for tests, in the interpreter or natively, and never waiting on a
-loop.
-"""
+"""The one way to put requests to a job, whether it is interpreted or native code."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from hashlib import blake2b
+from itertools import islice
 from threading import Event, Lock
-from typing import NamedTuple
+from typing import Any
 
-from leanbridge.bridge import Program
-from leanbridge.bridge.program import note_interpreted
+from leanbridge.bridge import memo
+from leanbridge.bridge.program import cached_program
 from leanbridge.bridge.session import Session
 from leanbridge.bridge.watch import Watch
-from leanbridge.errors import JobCrashed, NativeUnavailable, TimeLimitError, ToolchainError
-from leanbridge.ir.literals import escaped
-from leanbridge.runtime.values import Input, Value, listed, number, string
+from leanbridge.runtime.compiling import ENTRY, Compiler
+from leanbridge.runtime.protocol import Request
+from leanbridge.toolchain.processes import Deadline
 
-ENTRY = "LeanBridgeJob.run"
-MOST_RANKS = 2500
-_MOST_LITERAL_CHARACTERS = 100
-_STACK_KB = 128 << 10
+_WATCHED_STACK_KB = 128 << 10
 """Small enough that an endless recursion fills it before it would be taken for a loop."""
 
 
-class Subject(NamedTuple):
-    """What must be known of a theorem to run it. It is kept with the program."""
-
-    number: int
-    name: str
-    line: int
-    column: int
-    problem: str | None = None
-    variables: Sequence[str] = ()
-    literals: Sequence[int | str] = ()
-    types: Mapping[str, str] = {}
-    observed: Sequence[str] = ()
-    has_sides: bool = False
-    may_loop: bool = False
-    reaches: Sequence[str] = ()
-    obstacle: str | None = None
-    """Why its conclusion may stay undecided."""
-    gap: str | None = None
-    """Why some inputs that meet its hypotheses may never be made."""
-    is_general: bool = True
-    """No type or instance had to be chosen."""
-    degenerate: Sequence[str] = ()
-    """The type variables whose choice has at most one value."""
-
-    def named(self, input: Input) -> dict[str, str]:
-        return dict(zip(self.variables, input.texts, strict=True))
-
-
-@dataclass(frozen=True)
-class Conditions:
-    """All that decides a theorem's inputs."""
-
-    seed: int
-    size: int
-    fuel: int
-    ranks: int = MOST_RANKS
-    """How many of the smallest inputs to take."""
-    uses_literals: bool = True
-
-    def request(
-        self, subject: Subject, task: str, numbers: Sequence[int] = (), inputs: Sequence[Value] = ()
-    ) -> str:
-        # By name, so that a theorem's inputs do not change with the theorems around it.
-        seed = blake2b(f"{self.seed} {subject.name}".encode(), digest_size=7).digest()
-        literals = subject.literals if self.uses_literals else ()
-        values = [
-            listed(number(n) for n in literals if isinstance(n, int) and n > 1),
-            listed(
-                string(s)
-                for s in literals
-                if isinstance(s, str) and len(s) <= _MOST_LITERAL_CHARACTERS
-            ),
-            listed(map(number, numbers)),
-            *inputs,
-        ]
-        settings = [subject.number, task, int.from_bytes(seed), self.size, self.ranks, self.fuel]
-        return "\t".join([*map(str, settings), *(value.wire for value in values)])
-
-
 class Runner:
-    """For use from several threads: native jobs run side by side, interpreted ones in turn."""
+    """Runs the jobs that were last built in a session.
 
-    def __init__(self, session: Session, program: Program | None = None) -> None:
+    Several threads may `ask`: native jobs then run side by side, and interpreted ones in turn.
+    """
+
+    def __init__(self, session: Session) -> None:
         self.session = session
-        self.program = program
         self.cancelled = Event()
-        self._can_compile = True
         self._lean = Lock()
+        self.compiler = Compiler(session, self._lean)
 
-    def go_native(self, work: float) -> bool:
-        """Compiles the main job, if that can be done, for so many seconds of interpreted `work`."""
-        with self._lean:
-            if self._can_compile and not (self.program and self.program.is_optimised):
-                self.session.progress("Compiling", 0, None)
-                try:
-                    self.program = self.session.worker.compile(ENTRY, links_runtime=True, work=work)
-                except (NativeUnavailable, TimeLimitError, ToolchainError) as error:
-                    note_interpreted(error)
-                    self._can_compile = False
-        return self.program is not None
+    @property
+    def is_native(self) -> bool:
+        return self.compiler.program is not None
 
-    def lines(self, *requests: str, entry: str = ENTRY, variant: int = 0) -> Iterator[list[str]]:
-        """Raises `JobCrashed` if the user's code loops, overflows the stack or ends the process."""
-        arguments, watch = [str(variant), *requests], Watch(self.cancelled)
-        if self.program and entry == ENTRY:
-            yield from _fields(self.program.lines(arguments, watch, _STACK_KB), watch)
+    def recall(self, key: str | None) -> Any:
+        """The facts that an earlier run left under `key`, if its program is still there too.
+
+        That program then answers, and Lean need not start.
+        """
+        program = cached_program(key) if key else None
+        if facts := program and memo.recall(key):
+            self.compiler.program = program
+        return facts or None
+
+    def remember(self, key: str | None, facts: object) -> None:
+        """Keeps the native program, if there is one, with the facts that are needed to use it."""
+        if key and self.compiler.program:
+            memo.remember(key, facts)
+            self.compiler.program.remember(key)
+
+    def ask[R](self, *requests: Request[R], entry: str = ENTRY) -> Iterator[R]:
+        """For requests of one kind, whose replies are never far apart.
+
+        Raises `JobCrashed` if the user's code loops, overflows the stack or ends the process.
+        """
+        if not requests:
+            return
+        with closing(self._watched(entry, [request.line() for request in requests])) as lines:
+            yield from requests[0].replies(lines)
+
+    def stream[R](self, request: Request[R]) -> Generator[R]:
+        """For a request that may take any time up to the session's limit, silently or not."""
+        deadline = Deadline(self.session.time_limit, "the job")
+        with closing(self._going_native([request.line()], deadline)) as lines:
+            yield from request.replies(lines)
+
+    def _watched(self, entry: str, arguments: list[str]) -> Generator[str]:
+        watch, program = Watch(self.cancelled), self.compiler.program
+        if program and entry == ENTRY:
+            yield from watch.over(program.lines(arguments, watch, _WATCHED_STACK_KB))
         else:
             with self._lean:
-                yield from _fields(self.session.worker.interpret(entry, arguments, watch), watch)
+                yield from watch.over(self.session.worker.interpret(entry, arguments, watch))
 
-
-def _fields(lines: Generator[str], watch: Watch) -> Iterator[list[str]]:
-    with closing(lines):
-        for line in lines:
-            yield escaped(line).split("\t")
-            watch.heard()
-
-
-def failure_in(lines: Iterator[list[str]]) -> tuple[int, Input] | None:
-    """The counterexample that the lines report, with its position."""
-    found = None
-    try:
-        for tag, *fields in lines:
-            if tag == "fails":
-                found = int(fields[0]), Input.read(fields[1:])
-            elif tag == "observed" and found:
-                found = found[0], found[1]._replace(observed=tuple(fields))
-    except JobCrashed:
-        if found is None:
-            raise
-    return found
+    def _going_native(self, arguments: list[str], deadline: Deadline) -> Generator[str]:
+        """Jobs are deterministic, so native code takes over by skipping the lines already given."""
+        given = 0
+        if not self.is_native:
+            with closing(self.compiler.interpret_meanwhile(arguments, deadline)) as lines:
+                for line in lines:
+                    given += 1
+                    yield line
+        if program := self.compiler.program:
+            with closing(program.lines(arguments, deadline)) as lines:
+                yield from islice(lines, given, None)

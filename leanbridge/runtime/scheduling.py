@@ -11,8 +11,6 @@ from leanbridge.runtime.trial import FIRST_ROUND, Trial
 FIRST_ROUND_SECONDS = 0.3
 LONG_RUN = 200_000
 """Beyond so many tests, one thoroughly optimised program serves any count."""
-COMPILING_SECONDS = 0.7
-"""About what the C compiler takes for a small file."""
 _REFRESH_SECONDS = 0.1
 
 
@@ -51,10 +49,10 @@ def run_trials(runner: Runner, trials: Sequence[Trial], jobs: int) -> Iterator[T
             yield trial
         else:
             left.append(trial)
-    if runner.program is None and sum(trial.seconds_left for trial in left) > COMPILING_SECONDS:
-        is_long = any(trial.count > LONG_RUN for trial in left)
-        runner.go_native(inf if is_long else sum(trial.work_left for trial in left))
-    if runner.program is None:
+    is_long = any(trial.count > LONG_RUN for trial in left)
+    work = inf if is_long else sum(trial.work_left for trial in left)
+    runner.compiler.compile_if_it_pays(sum(trial.seconds_left for trial in left), work)
+    if not runner.is_native:
         for trial in left:
             list(side_by_side(runner, [trial.advance], 1, tick))
             yield trial

@@ -1,9 +1,8 @@
 """A file's theorems as one Lean program, which grows as shrinking and blaming need more code."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
@@ -13,17 +12,14 @@ from leanbridge.emit import properties
 from leanbridge.emit.data import constructor_label
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.jobs import NAMESPACE
-from leanbridge.emit.module import commands
 from leanbridge.emit.refutation import stated_values
-from leanbridge.emit.units import Key, Unit
+from leanbridge.emit.units import Unit
 from leanbridge.errors import UnknownTheorem
 from leanbridge.ir.code import join
 from leanbridge.ir.model import Declaration, Extract
-from leanbridge.runtime.building import Refusals, deep_recursion
-from leanbridge.runtime.runner import Subject
+from leanbridge.runtime.building import Builder
+from leanbridge.runtime.subjects import Subject
 from leanbridge.runtime.values import Families
-
-type Step[T] = Callable[[], tuple[list[Unit], T]]
 
 
 @dataclass(frozen=True)
@@ -58,13 +54,14 @@ class Suite:
         *,
         observes: bool = True,
     ) -> None:
-        self._session, self._extract, self._options = session, extract, options
-        self._names, self._observes = names, observes
-        self._refusals = Refusals()
-        self._steps: list[Step[Any]] = []
+        self._extract, self._names, self._observes = extract, names, observes
         self._judges: dict[int, str | None] = {}
-        self._start()
-        self.subjects = self._add(self._properties)
+        self._builder = Builder(session, self._read, options)
+        self.subjects = self._builder.add(self._properties)
+
+    @property
+    def emitter(self) -> Emitter:
+        return self._builder.emitter
 
     @staticmethod
     def require(known: Sequence[str], names: Sequence[str]) -> None:
@@ -73,41 +70,19 @@ class Suite:
             if not any(f".{full}".endswith(f".{name}") for full in known):
                 raise UnknownTheorem.named(name, known)
 
-    def _start(self) -> None:
-        with deep_recursion():
-            extract = self._extract.copy()
-            wanted = chosen([each.name for each in extract.outline], self._names)
-            own = [each for each in extract.outline if each.name in wanted]
-            self._declarations = [*own, *extract.comparisons]
-            self._theorems: list[Theorem | Underivable] = []
-            maker = Theorems(extract)
-            for declaration in self._declarations:
-                try:
-                    self._theorems.append(maker.of(declaration))
-                except Underivable as problem:
-                    self._theorems.append(problem)
-            self.emitter: Emitter = self._refusals.emitter(extract, self._options, tolerant=True)
-        self._elaborated: set[Key] = set()
-
-    def _add[T](self, step: Step[T]) -> T:
-        """Elaborates what the step needs. If Lean refuses any, all steps are planned again."""
-        self._steps.append(step)
-        steps = [step]
-        while True:
-            self._session.progress("Planning", 0, None)
-            with deep_recursion():
-                made = [each() for each in steps]
-                units = self.emitter.closure(unit for roots, _ in made for unit in roots)
-                listing = commands(units, NAMESPACE, known=self._elaborated)
-            self._session.progress("Checking the derived code", 0, None)
-            diagnostics = self._session.worker.elaborate(
-                listing.text, extend=bool(self._elaborated)
-            )
-            if not self._refusals.learn(listing, diagnostics):
-                self._elaborated.update(units)
-                return made[-1][1]
-            self._start()
-            steps = self._steps
+    def _read(self) -> Extract:
+        extract = self._extract.copy()
+        wanted = chosen([each.name for each in extract.outline], self._names)
+        own = [each for each in extract.outline if each.name in wanted]
+        self._declarations = [*own, *extract.comparisons]
+        self._theorems: list[Theorem | Underivable] = []
+        maker = Theorems(extract)
+        for declaration in self._declarations:
+            try:
+                self._theorems.append(maker.of(declaration))
+            except Underivable as problem:
+                self._theorems.append(problem)
+        return extract
 
     def _is_observed(self, number: int) -> bool:
         return self._observes or number >= len(self._declarations) - len(
@@ -120,7 +95,7 @@ class Suite:
             raise theorem
         return theorem
 
-    def _properties(self) -> tuple[list[Unit], list[Subject]]:
+    def _properties(self, emitter: Emitter) -> tuple[list[Unit], list[Subject]]:
         self._units: dict[int, Unit] = {}
         subjects = []
         for number, declaration in enumerate(self._declarations):
@@ -132,11 +107,11 @@ class Suite:
             )
             try:
                 theorem = self.theorem(number)
-                _refuse_hopeless(self.emitter, theorem)
+                _refuse_hopeless(emitter, theorem)
                 unit = properties.property_of(
-                    self.emitter, theorem, f"property{number}", observes=self._is_observed(number)
+                    emitter, theorem, f"property{number}", observes=self._is_observed(number)
                 )
-                self.emitter.closure([unit])
+                emitter.closure([unit])
             except Underivable as problem:
                 subjects.append(Subject(*heading, problem=_reason(problem, declaration)))
             else:
@@ -173,55 +148,53 @@ class Suite:
     def judge(self, number: int) -> str | None:
         """The job that judges candidate inputs for a theorem, if its values can be read back."""
 
-        def step() -> tuple[list[Unit], str | None]:
+        def step(emitter: Emitter) -> tuple[list[Unit], str | None]:
             try:
-                judge = properties.judge_of(self.emitter, self.theorem(number), f"judge{number}")
-                self.emitter.closure([judge])
+                judge = properties.judge_of(emitter, self.theorem(number), f"judge{number}")
+                emitter.closure([judge])
             except Underivable:
                 return [], None
             entry = properties.judging(f"runJudge{number}", self._units[number], judge)
             return [entry], f"{NAMESPACE}.{entry.name}"
 
         if number not in self._judges:
-            self._judges[number] = self._add(step)
+            self._judges[number] = self._builder.add(step)
         return self._judges[number]
 
     def weakened(self, number: int) -> Weakened:
-        def step() -> tuple[list[Unit], Weakened]:
+        def step(emitter: Emitter) -> tuple[list[Unit], Weakened]:
             theorem, units, found = self.theorem(number), {}, []
             for met, hypothesis in enumerate(theorem.statement.stated.hypotheses):
                 with suppress(Underivable):
                     name = f"prefix{number}_{met}"
-                    unit = properties.property_of(
-                        self.emitter, theorem, name, observes=False, met=met
-                    )
-                    self.emitter.closure([unit])
+                    unit = properties.property_of(emitter, theorem, name, observes=False, met=met)
+                    emitter.closure([unit])
                     units[met] = unit
-                found.append(_prefix(self.emitter, theorem, met + 1, hypothesis.code.render()))
+                found.append(_prefix(emitter, theorem, met + 1, hypothesis.code.render()))
             entry = properties.serving(f"runPrefixes{number}", units)
             own = theorem.statement.own_hypotheses
             return [entry], Weakened(f"{NAMESPACE}.{entry.name}", frozenset(units), found, own)
 
-        return self._add(step)
+        return self._builder.add(step)
 
     def probes(self, number: int, texts: Sequence[str]) -> tuple[str, Probe | None]:
         """The job that tells what each piece of a conclusion comes to, in the order of `walk`."""
 
-        def step() -> tuple[list[Unit], tuple[str, Probe | None]]:
+        def step(emitter: Emitter) -> tuple[list[Unit], tuple[str, Probe | None]]:
             theorem = self.theorem(number)
             if theorem.probe is None:
                 return [], ("", None)
             values = list(stated_values(theorem, texts).values())
             entry = properties.probing(
-                self.emitter, f"runProbes{number}", theorem, list(theorem.probe.walk()), values
+                emitter, f"runProbes{number}", theorem, list(theorem.probe.walk()), values
             )
             try:
-                self.emitter.closure([entry])
+                emitter.closure([entry])
             except Underivable:
                 return [], ("", None)
             return [entry], (f"{NAMESPACE}.{entry.name}", theorem.probe)
 
-        return self._add(step) if self.theorem(number).probe else ("", None)
+        return self._builder.add(step) if self.theorem(number).probe else ("", None)
 
     def families(self) -> Families:
         return [

@@ -1,17 +1,21 @@
 """The tests of one theorem. Test number `i` has the same input however the work is divided."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from math import inf
+from functools import partial
 from statistics import mean, median_low
 
 from leanbridge.errors import JobCrashed, JobStalled, MemoryExhausted, StackOverflow
+from leanbridge.runtime import tasks
+from leanbridge.runtime.compiling import ENTRY
+from leanbridge.runtime.protocol import Reply
 from leanbridge.runtime.results import Incident, IncidentKind, Spread
-from leanbridge.runtime.runner import ENTRY, Conditions, Runner, Subject, failure_in
-from leanbridge.runtime.values import Input, from_wire
+from leanbridge.runtime.runner import Runner
+from leanbridge.runtime.subjects import Conditions, Subject
+from leanbridge.runtime.values import Input
 
 FIRST_ROUND = 128
 """These tests take in the 32 smallest inputs."""
@@ -21,9 +25,10 @@ ATTEMPTS_FOR_A_FIRST_INPUT = 1000
 MOST_CRASHES = 4
 FEWEST_DISTINCT = 2
 _SHARED_FROM = 10_000
-"""Until here a range would have to list the smallest inputs again, so the work is not divided."""
+"""Tests below this index are not shared among processes: each would list the smallest inputs."""
 _SECONDS_PER_RANGE = 1.0
-_SECONDS_BETWEEN_NOTES = 0.002
+_SECONDS_BETWEEN_TALLIES = 0.002
+_OUT_OF_FUEL = "the search for a proof of the conclusion used up its fuel; `--fuel` raises it"
 
 _KINDS: dict[type, IncidentKind] = {
     JobStalled: "loop",
@@ -38,11 +43,11 @@ class _Stretch:
 
     index: int
     tally: tuple[int, int, int] = (0, 0, 0)
-    """Passed, undecided, and taken from among the smallest."""
-    inputs: list[tuple[int, int, str]] = field(default_factory=list)
+    """How many tests passed, were undecided, and took one of the smallest inputs."""
+    inputs: list[tasks.Measured] = field(default_factory=list)
     incidents: list[tuple[int, Incident]] = field(default_factory=list)
     undecided: list[int] = field(default_factory=list)
-    """The indices of the first few."""
+    """The indices of the first few undecided tests."""
     small_undecided: bool = False
     failure: Input | None = None
     crash: JobCrashed | None = None
@@ -66,8 +71,8 @@ class Trial:
         self.passed_at_last_crash = 0
         self.doubts: dict[int, Conditions] = {}
         """Some of the undecided tests, by their index."""
-        self._inputs: list[tuple[int, int, str]] = []
-        self._digests: set[str] = set()
+        self._inputs: list[tasks.Measured] = []
+        self._digests: set[int] = set()
 
     @property
     def is_varied(self) -> bool:
@@ -111,7 +116,7 @@ class Trial:
         return min(self.budget - self.seconds, self.work_left)
 
     def again(self, index: int, conditions: Conditions) -> Trial:
-        """One of its tests alone."""
+        """A trial that repeats only the test `index`."""
         trial = Trial(
             self.runner, self.subject, conditions, 1, self.budget,
             entry=self._entry, variant=self._variant,
@@ -121,8 +126,8 @@ class Trial:
         return trial
 
     def spread(self) -> Spread | None:
-        sizes = [size for _, size, _ in self._inputs]
-        distinct = len({digest for _, _, digest in self._inputs})
+        sizes = [each.size for each in self._inputs]
+        distinct = len({each.digest for each in self._inputs})
         return (
             Spread(
                 len(sizes),
@@ -160,99 +165,80 @@ class Trial:
 
     def _stretches(self, stop: int, seconds: float, jobs: int) -> list[tuple[int, _Stretch]]:
         start, wanted = self.index, self.count - self.tests
-        stride = (
-            1
-            if self.runner.program is None
-            else max(1, min(256, int(_SECONDS_BETWEEN_NOTES / self._pace)))
-        )
-        if start < _SHARED_FROM or self.runner.program is None:
-            return [
-                (
-                    start,
-                    self._run(
-                        start,
-                        min(stop, _SHARED_FROM) if start < _SHARED_FROM else stop,
-                        wanted,
-                        seconds,
-                        stride,
-                    ),
-                )
-            ]
+        is_native = self.runner.is_native
+        stride = max(1, min(256, int(_SECONDS_BETWEEN_TALLIES / self._pace))) if is_native else 1
+        run = partial(self._run, most=wanted, seconds=seconds, stride=stride)
+        if start < _SHARED_FROM:
+            return [(start, run(start, min(stop, _SHARED_FROM)))]
+        if not is_native:
+            return [(start, run(start, stop))]
         length = max(
             _SHARED_FROM, min(int(jobs * _SECONDS_PER_RANGE / self._pace), -(-wanted // jobs))
         )
         end = min(stop, start + wanted, start + jobs * length)
         starts = range(start, end, length)
         if len(starts) < 2:
-            return [(start, self._run(start, min(stop, start + length), wanted, seconds, stride))]
+            return [(start, run(start, min(stop, start + length)))]
         with ThreadPoolExecutor(jobs) as pool:
-            return list(
-                pool.map(
-                    lambda first: (
-                        first,
-                        self._run(first, min(end, first + length), wanted, seconds, stride),
-                    ),
-                    starts,
-                )
-            )
+            stops = (min(end, first + length) for first in starts)
+            return list(zip(starts, pool.map(run, starts, stops), strict=True))
 
     def _run(self, start: int, stop: int, most: int, seconds: float, stride: int) -> _Stretch:
-        """A crash is pinned to its test by going over the last stride again, one note at a time."""
+        """A crash is pinned to its test by going over the last stride again, one test at a time."""
         stretch = _Stretch(start)
         self._read(stretch, stop, most, seconds, stride)
-        program = self.runner.program
-        is_slow = self._entry == ENTRY and not (program and program.is_optimised)
-        if stretch.crash and is_slow and self.runner.go_native(inf):
-            stride = 0  # Optimised code is quicker, and needs less stack.
+        if stretch.crash and self._entry == ENTRY and self.runner.compiler.optimise_after_crash():
+            stride = 0
         if stretch.crash and stride != 1:
             stretch.crash = None
             self._read(stretch, stop, most - sum(stretch.tally[:2]), seconds, 1)
         return stretch
 
     def _read(self, stretch: _Stretch, stop: int, most: int, seconds: float, stride: int) -> None:
-        measured = MEASURED if self.is_varied or not self.index else stop
-        numbers = [stretch.index, stop, most, int(1000 * seconds) + 1, stride, measured]
-        request, before = self.conditions.request(self.subject, "run", numbers), stretch.tally
-        stretch.inputs = [entry for entry in stretch.inputs if entry[0] < stretch.index]
-
-        def noted(fields: list[str]) -> None:
-            stretch.index, passed, undecided, smallest = map(int, fields)
-            stretch.tally = (before[0] + passed, before[1] + undecided, before[2] + smallest)
-
-        def lines() -> Iterator[list[str]]:
-            for line in self.runner.lines(request, entry=self._entry, variant=self._variant):
-                tag, *fields = line
-                if tag in ("#", "end"):
-                    noted(fields[-4:])
-                    stretch.is_finished = fields[0] == "finished"
-                elif tag == "input":
-                    stretch.inputs.append((int(fields[0]), int(fields[1]), fields[2]))
-                elif tag == "panic":
-                    message = from_wire(fields[1]).text.strip().partition("\n")[0]
-                    stretch.incidents.append(
-                        (int(fields[0]), self._incident("panic", message, Input.read(fields[2:])))
-                    )
-                elif tag == "undecided":
-                    stretch.undecided.append(int(fields[0]))
-                    stretch.small_undecided |= fields[1] == "true" and int(fields[0]) < FIRST_ROUND
-                    message = (
-                        self.subject.obstacle
-                        or "the search for a proof of the conclusion used up its fuel; `--fuel` "
-                        "raises it"
-                    )
-                    stretch.incidents.append(
-                        (
-                            int(fields[0]) - FIRST_ROUND * (fields[1] == "true"),
-                            self._incident("undecided", message, Input.read(fields[2:])),
-                        )
-                    )
-                yield line
-
+        request = tasks.Run(
+            self.conditions.of(self.subject, self._variant),
+            start=stretch.index,
+            stop=stop,
+            most=most,
+            milliseconds=int(1000 * seconds) + 1,
+            stride=stride,
+            measured=MEASURED if self.is_varied or not self.index else stop,
+        )
+        stretch.inputs = [entry for entry in stretch.inputs if entry.index < stretch.index]
         try:
-            found = failure_in(lines())
+            replies = self.runner.ask(request, entry=self._entry)
+            found = tasks.failure_in(self._recorded(stretch, replies))
             stretch.failure = found[1] if found else None
         except JobCrashed as crash:
             stretch.crash = crash
+
+    def _recorded(self, stretch: _Stretch, replies: Iterable[Reply]) -> Iterator[Reply]:
+        """Enters the replies in `stretch`, and passes on those that tell of a failure."""
+        passed, undecided, smallest = stretch.tally
+        for reply in replies:
+            match reply:
+                case tasks.Tally():
+                    stretch.index, stretch.is_finished = reply.index, reply.is_exhaustive
+                    stretch.tally = (
+                        passed + reply.passed,
+                        undecided + reply.undecided,
+                        smallest + reply.smallest,
+                    )
+                case tasks.Measured():
+                    stretch.inputs.append(reply)
+                case tasks.Panicked(index, message, input):
+                    first_line = message.strip().partition("\n")[0]
+                    incident = self._incident("panic", first_line, input.read())
+                    stretch.incidents.append((index, incident))
+                case tasks.Undecided(index, is_smallest, input):
+                    stretch.undecided.append(index)
+                    stretch.small_undecided |= is_smallest and index < FIRST_ROUND
+                    cause = self.subject.obstacle or _OUT_OF_FUEL
+                    incident = self._incident("undecided", cause, input.read())
+                    # One of the smallest inputs makes a better example than a random one.
+                    stretch.incidents.append((index - FIRST_ROUND * is_smallest, incident))
+                case _:
+                    yield reply
 
     def _incident(
         self,
@@ -273,8 +259,8 @@ class Trial:
         self.undecided += stretch.tally[1]
         self.smallest += stretch.tally[2]
         self.small_undecided |= stretch.small_undecided
-        self._inputs += [entry for entry in stretch.inputs if entry[0] < MEASURED]
-        self._digests.update(digest for _, _, digest in stretch.inputs)
+        self._inputs += [entry for entry in stretch.inputs if entry.index < MEASURED]
+        self._digests.update(each.digest for each in stretch.inputs)
         self.doubts |= dict.fromkeys(stretch.undecided, self.conditions)
         for _, incident in sorted(stretch.incidents, key=lambda entry: entry[0]):
             self.incidents.setdefault(incident.kind, incident)
@@ -288,9 +274,10 @@ class Trial:
         """
         input = None
         with suppress(JobCrashed):
-            request = self.conditions.request(self.subject, "show", [self.index, self.index + 1])
-            for _, *fields in self.runner.lines(request, entry=self._entry, variant=self._variant):
-                input = Input.read(fields)
+            setting = self.conditions.of(self.subject, self._variant)
+            request = tasks.Draw(setting, self.index, self.index + 1)
+            for drawn in self.runner.ask(request, entry=self._entry):
+                input = drawn.input.read()
         kind = _KINDS.get(type(crash), "crash")
         message = "it overflowed the stack" if kind == "overflow" else str(crash)
         self.incidents[kind] = self._incident(kind, message, input)

@@ -67,7 +67,3 @@ class Input(NamedTuple):
     value: Value
     texts: tuple[str, ...]
     observed: tuple[str, ...] = ()
-
-    @staticmethod
-    def read(fields: Sequence[str]) -> Input:
-        return Input(from_wire(fields[0]), tuple(fields[1:]))

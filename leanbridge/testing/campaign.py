@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from leanbridge.bridge import cached_program, memo
+from leanbridge.bridge import memo
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.errors import TimeLimitError
-from leanbridge.runtime.runner import Conditions, Runner, Subject
+from leanbridge.runtime.runner import Runner
 from leanbridge.runtime.scheduling import LONG_RUN, run_trials
+from leanbridge.runtime.subjects import Conditions, Subject
 from leanbridge.runtime.trial import Trial
 from leanbridge.testing.results import Testing, TheoremResult
 from leanbridge.testing.saved import Store
@@ -54,10 +55,8 @@ class Campaign:
         self._session, self._names, self._settings = session, list(names), settings
         self._elements = elements
         self._store = Store(session.source)
-        key = self._key()
-        program = cached_program(key) if key else None
-        self._known: list[Subject] | None = memo.recall(key) if program else None
-        self._runner = Runner(session, program if self._known else None)
+        self._runner = Runner(session)
+        self._known: list[Subject] | None = self._runner.recall(self._key())
 
     def _key(self) -> str | None:
         return memo.key(
@@ -131,9 +130,8 @@ class Campaign:
                 waiting.append(result)
             else:
                 yield result
-        if self._runner.program and (key := self._key()):
-            memo.remember(key, subjects)
-            self._runner.program.remember(key)
+        if self._runner.is_native:
+            self._runner.remember(self._key(), subjects)
         if waiting:
             yield from self._reconsidered(waiting)
 

@@ -8,12 +8,12 @@ from leanbridge.derive.theorems import Probe
 from leanbridge.emit.properties import probed
 from leanbridge.errors import JobCrashed
 from leanbridge.ir.code import join
-from leanbridge.runtime.runner import Conditions, Runner, Subject
+from leanbridge.runtime import tasks
+from leanbridge.runtime.runner import Runner
+from leanbridge.runtime.subjects import Conditions, Subject
 from leanbridge.runtime.suite import Suite, stated_names
 from leanbridge.runtime.values import FUNCTION, Input
 from leanbridge.testing.results import Cause, Observed
-
-_TRUTH = {"holds": True, "fails": False}
 
 
 class _Answer(NamedTuple):
@@ -51,12 +51,15 @@ class _Inquiry:
     def _answer(self, probe: Probe) -> _Answer:
         number = self._numbers[id(probe)]
         if number not in self._answers:
-            lines: list[list[str]] = []
-            request = self._conditions.request(self._subject._replace(number=number), "tell")
+            setting = self._conditions.of(self._subject._replace(number=number))
+            answer = _Answer(None, ())
             with suppress(JobCrashed):
-                lines.extend(self._runner.lines(request, entry=self._entry))
-            holds = _TRUTH.get(lines[0][0]) if lines else None
-            self._answers[number] = _Answer(holds, lines[1][1:] if lines[1:] else ())
+                for reply in self._runner.ask(tasks.Probe(setting), entry=self._entry):
+                    if isinstance(reply, tasks.Concluded):
+                        answer = _Answer(reply.holds, ())
+                    else:
+                        answer = _Answer(answer.holds, reply.read())
+            self._answers[number] = answer
         return self._answers[number]
 
     def _first(self, parts: Sequence[Probe], holds: bool) -> list[tuple[Probe, bool]]:

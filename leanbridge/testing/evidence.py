@@ -12,8 +12,11 @@ from leanbridge.errors import InputError, JobCrashed, TimeLimitError
 from leanbridge.limits import DEFAULT_FUEL
 from leanbridge.relations import running
 from leanbridge.runtime.building import deep_recursion
-from leanbridge.runtime.runner import Conditions, Runner, Subject, failure_in
+from leanbridge.runtime.protocol import Reply
+from leanbridge.runtime.runner import Runner
+from leanbridge.runtime.subjects import Conditions, Subject
 from leanbridge.runtime.suite import Suite
+from leanbridge.runtime.tasks import Judge, Small, Sweep, failure_in
 from leanbridge.runtime.trial import Trial
 from leanbridge.runtime.values import FUNCTION, Input, Value, from_wire
 from leanbridge.testing.shrinking import Shrinker
@@ -35,6 +38,7 @@ class Minimiser:
     ) -> None:
         self._suite, self._runner, self._subject = suite, runner, subject
         self._conditions, self._variant = conditions, variant
+        self._setting = conditions.of(subject, variant)
         self._has_crashed = False
 
     def judge(self, candidates: Sequence[Value]) -> tuple[int, Input] | None:
@@ -42,9 +46,9 @@ class Minimiser:
         entry = self._suite.judge(self._subject.number)
         if entry is None or self._has_crashed:
             return None
-        request = self._conditions.request(self._subject, "judge", inputs=candidates)
+        request = Judge(self._setting, [each.wire for each in candidates])
         try:
-            return failure_in(self._runner.lines(request, entry=entry, variant=self._variant))
+            return failure_in(self._runner.ask(request, entry=entry))
         except JobCrashed:
             self._has_crashed = True
             return None
@@ -63,15 +67,14 @@ class Minimiser:
             return shrinker.shrink(*starts)
 
     def _first_listed(self, small: list[Value]) -> Input | None:
-        def lines() -> Iterator[list[str]]:
-            for line in self._runner.lines(
-                self._conditions.request(self._subject, "sweep"), variant=self._variant
-            ):
-                small.extend(from_wire(line[1]) for _ in range(line[0] == "small"))
-                yield line
+        def replies() -> Iterator[Reply]:
+            for reply in self._runner.ask(Sweep(self._setting)):
+                if isinstance(reply, Small):
+                    small.append(from_wire(reply.wire))
+                yield reply
 
         with suppress(JobCrashed):
-            found = failure_in(lines())
+            found = failure_in(replies())
             return found[1] if found else None
         return None
 

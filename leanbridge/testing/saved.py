@@ -10,7 +10,7 @@ from pathlib import Path
 
 from leanbridge.bridge import Source
 from leanbridge.files import content, write_atomically
-from leanbridge.runtime.runner import Conditions, Subject
+from leanbridge.runtime.subjects import Conditions, Subject
 from leanbridge.runtime.values import Input, Value, from_wire
 from leanbridge.toolchain.cache import digest
 
@@ -61,6 +61,8 @@ class Store:
                 int(record["conditions"][name]) for name in ("seed", "size", "fuel", "ranks")
             )
             seed, size, fuel, ranks = numbers
+            if min(size, fuel, ranks, int(record["test"])) < 0:
+                raise ValueError("it holds a negative number")
             conditions = Conditions(
                 seed, size, fuel, ranks, bool(record["conditions"]["uses_literals"])
             )

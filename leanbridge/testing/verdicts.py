@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from leanbridge.derive.options import PlanOptions
-from leanbridge.runtime.runner import Conditions, Runner, Subject
+from leanbridge.runtime.runner import Runner
+from leanbridge.runtime.subjects import Conditions, Subject
 from leanbridge.runtime.trial import Trial
 from leanbridge.runtime.values import Input
 from leanbridge.testing.doubts import doubt, false_open_proof, second_looks, shortfall

@@ -40,6 +40,15 @@ class Artifacts:
         return self.directory / f"worker-{source_key(WORKER)}"
 
     @property
+    def back_end_log(self) -> Path:
+        return self.worker.with_suffix(".log")
+
+    def back_end_fault(self) -> str | None:
+        """Why the worker was built without its C back end, if it was."""
+        log = self.back_end_log
+        return log.read_text(encoding="utf-8") if is_intact(log) else None
+
+    @property
     def runtime_library(self) -> Path:
         suffix = "dylib" if sys.platform == "darwin" else "so"
         return self.directory / f"runtime-{source_key(RUNTIME)}.{suffix}"

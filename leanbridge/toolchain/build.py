@@ -2,18 +2,21 @@
 
 import json
 import os
+import signal
 import sys
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from threading import Semaphore
 
-from leanbridge.errors import ToolchainError
+from leanbridge.errors import Killed, ToolchainError
 from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.cache import (
     is_intact,
     keep_within_limit,
     locked,
     publish,
+    publish_text,
     scratch_directory,
     writing_to_cache,
 )
@@ -29,21 +32,40 @@ _MOST_PROCESSES = 8
 
 
 def build(artifacts: Artifacts) -> None:
-    """Make whatever is missing. Other processes wait, and then find it made."""
-    with locked(artifacts.directory.name), scratch_directory() as scratch, writing_to_cache():
+    """Make whatever is missing. Other processes wait, and then find it made.
+
+    The C back end reads Lean's least stable interfaces. If it does not build, the worker is made
+    without it, and jobs stay interpreted.
+    """
+    with locked(artifacts.directory.name), writing_to_cache():
         if artifacts.are_built():
             return
         if not artifacts.directory.exists():
             version = artifacts.toolchain.version
             print(f"Building leanbridge's helpers for Lean {version} (once).", file=sys.stderr)
-        modules = {m.name: m for root in (WORKER, RUNTIME) for m in modules_under(root)}
-        # The group closes first, so that an interrupt frees the threads that the pool waits for.
-        with (
-            ThreadPoolExecutor(2 * len(modules) + 2) as pool,
-            ProcessGroup(artifacts.toolchain.environment()) as group,
-        ):
-            _Build(artifacts, modules, scratch, group).run(pool)
+        if not is_intact(artifacts.worker):
+            artifacts.back_end_log.unlink(missing_ok=True)
+        try:
+            _build(artifacts, modules_under(WORKER))
+        except _BackEndFailed as failure:
+            publish_text(f"leanbridge's C back end is left out: {failure}", artifacts.back_end_log)
+            _build(artifacts, modules_under(WORKER, has_back_end=False))
     keep_within_limit()
+
+
+class _BackEndFailed(ToolchainError):
+    """Everything that does not import the C back end has been built."""
+
+
+def _build(artifacts: Artifacts, worker: Sequence[Module]) -> None:
+    modules = {module.name: module for module in (*worker, *modules_under(RUNTIME))}
+    # The group closes first, so that an interrupt frees the threads that the pool waits for.
+    with (
+        scratch_directory() as scratch,
+        ThreadPoolExecutor(2 * len(modules) + 2) as pool,
+        ProcessGroup(artifacts.toolchain.environment()) as group,
+    ):
+        _Build(artifacts, modules, scratch, group).run(pool, worker)
 
 
 class _Build:
@@ -60,25 +82,23 @@ class _Build:
         self._elaborated: dict[str, Future[None]] = {}
         self._compiled: dict[str, Future[Path]] = {}
 
-    def run(self, pool: ThreadPoolExecutor) -> None:
+    def run(self, pool: ThreadPoolExecutor, worker: Sequence[Module]) -> None:
+        artifacts, runtime = self._artifacts, modules_under(RUNTIME)
         for name, module in self._modules.items():
             self._elaborated[name] = pool.submit(self._elaborate, module)
             self._compiled[name] = pool.submit(self._compile, module)
-        links = [
-            pool.submit(self._link, RUNTIME, self._artifacts.runtime_library, ["-shared"]),
-            pool.submit(
-                self._link,
-                WORKER,
-                self._artifacts.worker,
-                ["-leanshared", "-lleanshared", f"-Wl,-rpath,{self._lean_libraries}"],
-            ),
-        ]
-        for step in (*self._elaborated.values(), *links):
-            step.result()
-
-    @property
-    def _lean_libraries(self) -> Path:
-        return self._artifacts.toolchain.prefix / "lib" / "lean"
+        library = pool.submit(self._link, runtime, artifacts.runtime_library, ["-shared"])
+        needed = {*modules_under(WORKER, has_back_end=False), *runtime}
+        for steps in (self._elaborated, self._compiled):
+            for name, step in steps.items():
+                if self._modules[name] in needed:
+                    step.result()
+        library.result()
+        rpath = f"-Wl,-rpath,{artifacts.toolchain.prefix / 'lib' / 'lean'}"
+        try:
+            self._link(worker, artifacts.worker, ["-leanshared", "-lleanshared", rpath])
+        except ToolchainError as error:
+            raise _BackEndFailed(str(error)) from None
 
     def _elaborate(self, module: Module) -> None:
         for name in module.imports:
@@ -116,8 +136,8 @@ class _Build:
             publish(draft, target)
         return target
 
-    def _link(self, root: str, target: Path, flags: list[str]) -> None:
-        objects = [self._compiled[module.name].result() for module in modules_under(root)]
+    def _link(self, modules: Sequence[Module], target: Path, flags: list[str]) -> None:
+        objects = [self._compiled[module.name].result() for module in modules]
         if not is_intact(target):
             draft = self._scratch / target.name
             self._call("leanc", [*objects, *flags, "-o", draft])
@@ -129,6 +149,10 @@ class _Build:
             command = [toolchain.program(program), *arguments]
             process = self._group.spawn(command, cwd=self._scratch)
             output, _ = finish(process)
+        if process.returncode == -signal.SIGKILL:
+            raise Killed(
+                f"{program} was killed, perhaps for lack of memory. Run the command again."
+            )
         if process.returncode != 0:
             remedy = (
                 f"If the cache is damaged, delete {self._artifacts.directory}."

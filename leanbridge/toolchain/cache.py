@@ -76,6 +76,12 @@ def publish(draft: Path, entry: Path) -> None:
         draft.replace(entry)
 
 
+def publish_text(text: str, entry: Path) -> None:
+    with scratch_directory() as scratch, writing_to_cache():
+        (scratch / entry.name).write_text(text, encoding="utf-8")
+        publish(scratch / entry.name, entry)
+
+
 def is_intact(path: str | Path) -> bool:
     """Whether a file is as it was published. Asking counts as a use of it."""
     try:

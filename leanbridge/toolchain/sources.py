@@ -8,6 +8,8 @@ from leanbridge.toolchain.cache import digest
 
 RUNTIME = "LeanBridge"
 WORKER = "LeanBridgeWorker"
+BACK_END = f"{WORKER}.Native"
+"""The folder of the C back end, which the worker can do without."""
 
 _IMPORT_WORDS = {"public", "meta", "import", "all"}
 
@@ -26,6 +28,7 @@ class Module:
         return self.name.replace(".", "/")
 
 
+@cache
 def lean_directory() -> Path:
     """A wheel has the sources inside the package; a checkout has them beside it."""
     package = Path(__file__).parent.parent
@@ -47,6 +50,10 @@ def package_files() -> dict[str, str]:
     return {name: path.read_text(encoding="utf-8") for name, path in paths.items()}
 
 
+def module_text(name: str) -> str:
+    return (lean_directory() / f"{name.replace('.', '/')}.lean").read_text(encoding="utf-8")
+
+
 def _imported_by(line: str) -> str | None:
     """Our own files keep each import on a line of its own, at the margin."""
     if not line.startswith(("import ", "public ", "meta ")):
@@ -56,14 +63,14 @@ def _imported_by(line: str) -> str | None:
 
 
 @cache
-def modules_under(root: str) -> tuple[Module, ...]:
+def modules_under(root: str, *, has_back_end: bool = True) -> tuple[Module, ...]:
     """`root` and those of our modules that it needs, each after its imports."""
-    directory = lean_directory()
+    stand_ins = {} if has_back_end else {f"{BACK_END}.Program": f"{BACK_END}.Absent"}
     found: dict[str, Module] = {}
 
     def visit(name: str) -> Module:
         if name not in found:
-            text = (directory / f"{name.replace('.', '/')}.lean").read_text(encoding="utf-8")
+            text = module_text(stand_ins.get(name, name))
             names = filter(None, map(_imported_by, text.split("\n")))
             imports = tuple(other for other in names if other.startswith(RUNTIME))
             key = digest(name, text, *(visit(other).key for other in imports))

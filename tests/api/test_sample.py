@@ -4,9 +4,10 @@ from statistics import mean
 import pytest
 
 from leanbridge import InputError, PlanOptions
-from leanbridge.relations.running import ENTRY
+from leanbridge.relations.messages import Sample
+from leanbridge.runtime.compiling import ENTRY
 
-from ..support import BST, assert_all_hold, example, opened
+from ..support import BST, assert_all_hold, example, job_lines, opened
 
 SOURCE = (
     example("SearchTree")
@@ -95,10 +96,9 @@ def test_a_seed_repeats_a_run(file):
 def test_native_code_draws_what_the_interpreter_draws(file):
     values = file.sample("∃ e τ, Typed [] e τ", count=50, size=30, seed=7).values
     for native in (False, True):
-        lines = file._session.worker.run(
-            ENTRY, ["7", "50", "30", "0"], time_limit=60, native=native
-        )
-        assert tuple(line.split("\t")[1] for line in lines) == values
+        request = Sample(seed=7, count=50, size=30, traces=False)
+        lines = job_lines(file._session.worker, ENTRY, [request.line()], native=native)
+        assert tuple(reply.text for reply in request.replies(lines)) == values
 
 
 @pytest.mark.parametrize(

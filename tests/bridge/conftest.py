@@ -4,6 +4,8 @@ import pytest
 
 from leanbridge.bridge import Source, Worker
 
+from ..support import job_lines
+
 
 @pytest.fixture
 def start():
@@ -19,7 +21,7 @@ def evaluate():
     def evaluate(worker, term, native=False):
         job = f"def evaluateJob (_ : List String) : IO Unit := IO.println ({term})"
         assert worker.elaborate(job) == []
-        (line,) = worker.run("evaluateJob", [], time_limit=60, native=native)
+        (line,) = job_lines(worker, "evaluateJob", native=native)
         return line
 
     return evaluate

@@ -1,16 +1,15 @@
-import os
-
 import psutil
 import pytest
 
-from leanbridge.bridge import Source, Worker, cached_program
+from leanbridge.bridge import Source, Worker
 from leanbridge.errors import (
     InputError,
     InternalError,
     JobCrashed,
-    NativeUnavailable,
     TimeLimitError,
 )
+
+from ..support import job_lines
 
 FILE = """\
 inductive Tree | leaf | node (left : Tree) (key : Nat) (right : Tree) deriving Repr, Inhabited
@@ -37,7 +36,6 @@ def depth : Nat → Nat
 def chain (n : Nat) : Tree := n.fold (fun i _ t => .node t i (.node .leaf i .leaf)) .leaf
 partial def bottomless (n : Nat) : Nat := bottomless (n + 1) * bottomless n
 def todo : Nat := sorry
-@[extern "no_such_function"] opaque foreign : Nat → Nat
 """
 
 # One job for all tests, so that it is compiled once.
@@ -82,7 +80,7 @@ def worker(shared_worker):
 
 
 def run(worker, native, *arguments, time_limit=60):
-    return worker.run("job", list(arguments), time_limit=time_limit, native=native)
+    return job_lines(worker, "job", arguments, native=native, time_limit=time_limit)
 
 
 def busy_children():
@@ -124,7 +122,6 @@ def test_a_crash_is_explained_and_the_worker_goes_on(worker, native, arguments, 
 
 @both_ways
 def test_the_time_limit_keeps_the_lines_so_far(worker, native):
-    worker.compile("job")
     lines = run(worker, native, "forever", time_limit=0.5)
     assert next(lines) == "started"
     with pytest.raises(TimeLimitError):
@@ -141,45 +138,6 @@ def test_dropping_the_iterator_stops_the_job(worker, native, survivors):
     assert survivors([running]) == []
 
 
-def test_a_long_job_goes_native_without_repeating_a_line(worker):
-    key = os.urandom(8).hex()
-    job = f"""
-def slow (_ : List String) : IO Unit := do
-  IO.println "# {key}"
-  IO.println "first"; (← IO.getStdout).flush
-  while (← IO.appPath).toString.contains "worker" do IO.sleep 10
-  IO.println "second"
-"""
-    assert worker.elaborate(job) == []
-    assert cached_program(key) is None
-    note = f"# {key}"
-    lines = worker.run("slow", [], time_limit=60, cache_key=key)
-    assert list(lines) == [note, "first", note, "second"]
-    assert list(cached_program(key).run([], time_limit=60)) == [note, "first", "second"]
-    assert worker.compile("slow") == cached_program(key)
-
-
-def test_a_job_too_deep_for_the_interpreter_goes_native(worker):
-    job = f"""
-def deep (arguments : List String) : IO Unit :=
-  IO.println (depth arguments.head!.toNat!, "{os.urandom(8).hex()}".length)
-"""
-    assert worker.elaborate(job) == []
-    assert list(worker.run("deep", ["5000000"], time_limit=60)) == ["(5000000, 16)"]
-
-
-def test_a_job_that_cannot_be_linked_stays_interpreted(worker):
-    job = """
-def linked (arguments : List String) : IO Unit := do
-  IO.sleep 2500
-  IO.println (if arguments.isEmpty then 7 else foreign arguments.length)
-"""
-    assert worker.elaborate(job) == []
-    assert list(worker.run("linked", [], time_limit=60)) == ["7"]
-    with pytest.raises(NativeUnavailable, match="no_such_function"):
-        worker.compile("linked")
-
-
 @both_ways
 def test_code_that_reaches_sorry_is_not_run(worker, native):
     assert worker.elaborate("def job (_ : List String) : IO Unit := IO.println todo") == []
@@ -190,4 +148,4 @@ def test_code_that_reaches_sorry_is_not_run(worker, native):
 @pytest.mark.parametrize("entry", ["absent", "depth"])
 def test_only_a_job_can_be_run(worker, entry):
     with pytest.raises(InternalError, match=entry):
-        list(worker.run(entry, [], time_limit=60))
+        list(job_lines(worker, entry, native=False))

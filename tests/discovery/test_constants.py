@@ -7,7 +7,7 @@ from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
 from leanbridge.discovery.additions import read_theorems
 from leanbridge.discovery.probing import Prober
-from leanbridge.runtime.runner import Conditions
+from leanbridge.runtime.subjects import Conditions
 
 from ..support import run
 

@@ -14,8 +14,8 @@ public structure Program where
   /-- The declarations reached so far, in the order in which they were met. -/
   callees : Array Callee := #[]
   indices : Std.HashMap Name Nat := {}
-  /-- The runtime's object files will be linked in. -/
-  linksRuntime : Bool
+  /-- The runtime's modules whose code is taken from its object files, by the start of their names. -/
+  linked : List Name
 
 public abbrev ProgramM := ReaderT Environment (EStateM String Program)
 
@@ -25,7 +25,7 @@ public def reach (name : Name) : ProgramM Callee := do
   if let some callee := program.indices[name]?.bind (program.callees[·]?) then return callee
   let index := program.callees.size
   -- Numbered symbols keep the text, and so the cached program, the same wherever the file lies.
-  let callee ← ofExcept (resolve (← read) name s!"job_f{index}" program.linksRuntime)
+  let callee ← ofExcept (resolve (← read) name s!"job_f{index}" program.linked)
   modify fun p => { p with callees := p.callees.push callee, indices := p.indices.insert name index }
   return callee
 

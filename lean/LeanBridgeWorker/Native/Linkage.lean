@@ -47,12 +47,11 @@ private def hotModules : List Name :=
   [`Init.Prelude, `Init.Core, `Init.Data.List, `Init.Data.Option, `LeanBridge.Gen, `LeanBridge.Menu, `LeanBridge.Steps, `LeanBridge.Testing.Property]
 
 /-- Finds a declaration's code, or says why a stand-alone program cannot have it. -/
-def resolve (env : Environment) (name : Name) (freshSymbol : String) (linksRuntime : Bool) : Except String Callee := do
+def resolve (env : Environment) (name : Name) (freshSymbol : String) (linked : List Name) : Except String Callee := do
   let some decl := findCode? env name | throw s!"`{name}` has no compiled code"
   let module := env.getModuleIdxFor? name |>.map (env.header.modules[·.toNat]!.module)
   let library := module.map (·.getRoot)
-  let isLinked := (library == some `Init || linksRuntime && library == some `LeanBridge)
-    && !module.any fun module => hotModules.any (·.isPrefixOf module)
+  let isLinked := module.any fun module => (`Init :: linked).any (·.isPrefixOf module) && !hotModules.any (·.isPrefixOf module)
   match decl with
   | .fdecl (body := body) .. =>
     if isLinked then return { decl, symbol := librarySymbol env name, linkage := .library }

@@ -20,13 +20,13 @@ def emitAll (entry : Name) : ProgramM String := do
   let prototypes := (← get).callees.foldl (· ++ ·.prototype) ""
   let closure := if root.decl.params.isEmpty then root.call #[]
     else s!"lean_alloc_closure((void*){root.symbol}, {root.decl.params.size}, 0)"
-  let initializer := "runtime_initialize_" ++ if (← get).linksRuntime then "LeanBridge" else "Init"
+  let initializer := "runtime_initialize_" ++ if (← get).linked.isEmpty then "Init" else "LeanBridge"
   let start := s!"lean_object* {initializer}(uint8_t);\nstatic lean_object* job_initialize(void) \{ return {initializer}(1); }\n"
   return s!"{prototypes}{definitions}{start}static lean_object* job_entry(void) \{ return {closure}; }\n"
 
 /-- The C code for `entry : List String → IO Unit`, or the reason why there can be none. -/
-public def emitProgram (env : Environment) (entry : Name) (linksRuntime : Bool) : Except String String :=
-  match (emitAll entry).run env |>.run { linksRuntime } with
+public def emitProgram (env : Environment) (entry : Name) (linked : List Name) : Except String String :=
+  match (emitAll entry).run env |>.run { linked } with
   | .ok code _ => .ok code
   | .error reason _ => .error reason
 

@@ -13,7 +13,7 @@ from leanbridge.errors import InputError, LeanError, NoTarget, placed
 from leanbridge.hunting.hunt import Hunter, Quarry
 from leanbridge.limits import DEFAULT_TEST_FUEL
 from leanbridge.runtime.building import deep_recursion
-from leanbridge.runtime.runner import Conditions
+from leanbridge.runtime.subjects import Conditions
 from leanbridge.runtime.suite import Suite
 from leanbridge.tightness.formulas import Formula, Theorem
 from leanbridge.tightness.lean.bounded import Setting
