@@ -33,7 +33,7 @@ from leanbridge.limits import (
     MAX_SIZE,
     MAX_TERM_SIZE,
 )
-from leanbridge.relations import deriving, running
+from leanbridge.relations import deriving
 from leanbridge.relations.generated import Existing, Request
 from leanbridge.relations.results import Derivation, Enumeration, Samples, Verdict
 lazy from leanbridge.bridge import questions
@@ -42,6 +42,7 @@ lazy from leanbridge.discovery.results import Discovery
 lazy from leanbridge.hunting.hunt import Hunter, Quarry
 lazy from leanbridge.hunting.results import Hunt
 lazy from leanbridge.ir.model import Declaration
+lazy from leanbridge.relations import running
 lazy from leanbridge.repair import run as repairing
 lazy from leanbridge.repair.model import Model
 lazy from leanbridge.repair.results import Attempt, Repair

@@ -27,6 +27,10 @@ from leanbridge.toolchain.processes import Deadline
 from leanbridge.toolchain.sources import RUNTIME
 lazy from leanbridge.bridge import protocol
 
+# An alias is evaluated only when used, so a command that is answered from the cache does not
+# pay for importing msgspec.
+type _Load = protocol.Load
+
 # A loose file cannot take the name of a library that it, or its derived module, may import.
 _TAKEN_NAMES = {"Init", "Std", "Lean", "Lake", RUNTIME}
 _OUTSIDE_ANY_LIBRARY = {"_unknown", "lakefile"}
@@ -58,7 +62,7 @@ class LoadedFile:
     """What the bridge itself needs to know of a load."""
 
     summary: Loaded
-    request: protocol.Load
+    request: _Load
     """Sending this again repeats the load."""
     module: ModuleName
     runtime: ModuleName
