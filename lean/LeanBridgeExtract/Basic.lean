@@ -6,6 +6,7 @@ import LeanBridgeWorker.Flaws
 namespace LeanBridge.Extract
 open Lean Meta Elab
 
+export Internals (csimpOf? hasCode implementation? isWellFounded recursiveBody? unsafeTwin?)
 export Worker (flawsOf hasGap isOpenProof)
 
 /-- Where a relation's rules come from. -/

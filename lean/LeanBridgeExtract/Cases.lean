@@ -95,10 +95,8 @@ def definitionBody (call : Expr) : MetaM (Expr × Bool) := do
   let exposed ← exposeFunction call
   if exposed != call then return (exposed, false)
   let info ← getConstInfo name
-  let wellFounded := (Elab.WF.eqnInfoExt.find? env name).map (·.value)
-  let structural := (Elab.Structural.eqnInfoExt.find? env name).map (·.value)
-  let some value := structural <|> wellFounded <|> info.value? | throwError "`{name}` cannot be unfolded"
-  let needsEquation := wellFounded.isSome || (← isIrreducible name)
+  let some value := recursiveBody? env name <|> info.value? | throwError "`{name}` cannot be unfolded"
+  let needsEquation := isWellFounded env name || (← isIrreducible name)
   return ((value.instantiateLevelParams info.levelParams levels).beta call.getAppArgs, needsEquation)
 
 end LeanBridge.Extract

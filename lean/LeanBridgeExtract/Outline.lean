@@ -11,12 +11,11 @@ def isBefore (a b : Position) : Bool := a.line < b.line || a.line == b.line && a
 def ownConstants : MetaM (Array (Position × ConstantInfo)) := do
   let env ← getEnv
   let mut found := #[]
-  for constant in ← env.getLocalConstantInfos (skipTheoremSubDecls := true) do
+  for (constant, position) in ← Internals.writtenConstants env do
     let name := constant.name
     if (privateToUserName name).isInternalDetail || env.isProjectionFn name || isAuxRecursor env name || isNoConfusion env name then continue
-    let some ranges := declRangeExt.find? (level := .server) env name | continue
-    if (flawsOf env).unread.any (·.position == ranges.selectionRange.pos) then continue
-    found := found.push (ranges.selectionRange.pos, constant.toConstantInfo)
+    if (flawsOf env).unread.any (·.position == position) then continue
+    found := found.push (position, constant)
   return found.qsort (isBefore ·.1 ·.1)
 
 /-- The declarations that other ones can refer to by name. -/

@@ -10,8 +10,8 @@ def isBodiless (env : Environment) (info : OpaqueVal) : Bool :=
   let rec body : Expr → Expr
     | .lam _ _ e _ => body e
     | e => e
-  let implemented := (Compiler.getImplementedBy? env info.name).isSome || isExtern env info.name
-    || env.contains (Compiler.mkUnsafeRecName info.name)
+  let implemented := (implementation? env info.name).isSome || isExtern env info.name
+    || (unsafeTwin? env info.name).isSome
   !implemented && [``Inhabited.default, ``Classical.ofNonempty].any (body info.value).isAppOf
 
 def axiomsOf (env : Environment) (name : Name) : Array Name :=
@@ -27,31 +27,29 @@ def jobName (kind : Name) (number : Nat) : Name := `LeanBridgeJob ++ kind.append
 /-- The start of the names of the copies that run a function as it is defined. -/
 def faithfulSpace : Name := `LeanBridgeJob.Faithful
 
-def csimpOf? (env : Environment) (name : Name) : Option Compiler.CSimp.Entry := (Compiler.CSimp.ext.getState env).map.find? name
-
 /-- Whether the compiler runs something else for a definition, with no proof that it is the same. -/
 def hasUnprovedCode (env : Environment) (name : Name) : Bool :=
-  if let some entry := csimpOf? env name then entry.thmName.getRoot != `LeanBridgeJob && isUnproved env entry.thmName
+  if let some entry := csimpOf? env name then entry.proof.getRoot != `LeanBridgeJob && isUnproved env entry.proof
   else
     -- Lean itself implements computed fields.
-    let isImplemented := (Compiler.getImplementedBy? env name).any (· != name ++ `_override)
+    let isImplemented := (implementation? env name).any (· != Internals.overrideName name)
     (isImplemented || isExtern env name) && isUsers env name && env.find? name matches some (.defnInfo _)
 
 /-- The code that gives a constant its meaning: its body with the recursive calls as the user wrote them. -/
 def codeOf? (env : Environment) (name : Name) : Option Expr :=
-  let replacement := ((csimpOf? env name).map (·.toDeclName) <|> Compiler.getImplementedBy? env name).filter fun other =>
+  let replacement := ((csimpOf? env name).map (·.replacement) <|> implementation? env name).filter fun other =>
     !faithfulSpace.isPrefixOf other && !hasUnprovedCode env name
   let info := env.find? name
   (do return .const (← replacement) ((← info).levelParams.map .param))
-    <|> (Elab.Structural.eqnInfoExt.find? env name).map (·.value) <|> (Elab.WF.eqnInfoExt.find? env name).map (·.value)
-    <|> (env.find? (Compiler.mkUnsafeRecName name) <|> info).bind fun
+    <|> recursiveBody? env name
+    <|> (unsafeTwin? env name <|> info).bind fun
       | .defnInfo { value, .. } | .opaqueInfo { value, .. } => some value
       | _ => none
 
 /-- Whether the user has named a function or value, and has not yet said what it is. -/
 def isUnknown (env : Environment) (name : Name) : Bool :=
   match env.find? name with
-  | some (.axiomInfo _) => (IR.findEnvDecl env name).isNone
+  | some (.axiomInfo _) => !hasCode env name
   | some (.opaqueInfo info) => isBodiless env info || hasGap info.value || (flawsOf env).misread.contains name
   | some (.defnInfo _) => (codeOf? env name).any hasGap || (flawsOf env).misread.contains name
   | _ => false

@@ -27,18 +27,17 @@ def compileInstead (definitions : Array DefinitionVal) (replacements : Array (Na
   -- A proof inside a copy may be about the original. It is erased, so nothing rests on it.
   withOptions (debug.skipKernelTC.set · true |>.setBool `warn.sorry false) <|
     addDecl (.mutualDefnDecl (definitions.toList.map ({ · with all := names.toList })))
-  for (fromDeclName, toDeclName) in replacements do
-    Compiler.CSimp.ext.add { fromDeclName, toDeclName, thmName := toDeclName }
+  for (name, replacement) in replacements do Internals.addCsimp name { replacement, proof := replacement }
   -- A constant would keep the value that it had under the first answers of an oracle.
   for definition in definitions do
     unless (← whnfD definition.type).isForall do setInlineAttribute definition.name
-  withOptions (·.setBool `compiler.extract_closed false) <| compileDecls names (logErrors := false)
+  Internals.compileUncached names
 
 /-- Whether the compiler can make code of the body of a function that it runs by other means. -/
 def hasRunnableBody (name : Name) : MetaM Bool := withoutModifyingState do
   let some body := codeOf? (← getEnv) name | return false
   compileInstead #[standIn (jobName `probe 0) (← getConstInfo name) body] #[]
-  return (IR.findEnvDecl (← getEnv) (jobName `probe 0)).isSome
+  return hasCode (← getEnv) (jobName `probe 0)
 
 /--
 The code of `name`, with each comparison checked that it relies on without a proof. An index that is
@@ -77,7 +76,7 @@ defined to be, whatever `implemented_by`, `extern` or an unproved `csimp` lemma 
 -/
 def runAsDefined (terms : Array Expr) : MetaM Unit := do
   let env ← getEnv
-  let isOurs (name : Name) := (csimpOf? env name).any (·.thmName.getRoot == `LeanBridgeJob)
+  let isOurs (name : Name) := (csimpOf? env name).any (·.proof.getRoot == `LeanBridgeJob)
   let reached := terms.foldl (fun found term => reachedFrom env term found) {}
   let mut bodies : NameMap Expr := {}
   let mut changed : NameSet := {}
@@ -88,14 +87,14 @@ def runAsDefined (terms : Array Expr) : MetaM Unit := do
     if hasUnprovedCode env name then
       unless ← hasRunnableBody name do continue
       changed := changed.insert name
-    else if ← pure (isNoncomputable env name || (flawsOf env).errors.contains name && (IR.findEnvDecl env name).isNone) <||> isTypeFormerType info.type <||> isProp info.type then continue
+    else if ← pure (isNoncomputable env name || (flawsOf env).errors.contains name && !hasCode env name) <||> isTypeFormerType info.type <||> isProp info.type then continue
     let body := (← faithfulCode? name).getD code
     if body != code then changed := changed.insert name
     bodies := bodies.insert name body
   -- Lean's own functions need no copy, since they keep their code.
-  for (name, _) in (Compiler.CSimp.ext.getState env).map.toList do
+  for name in Internals.csimpTargets env do
     if !isUsers env name && hasUnprovedCode env name then
-      modifyEnv (Compiler.CSimp.ext.modifyState · fun state => { state with map := state.map.insert name ⟨name, name, `LeanBridgeJob⟩ })
+      modifyEnv (Internals.addLocalCsimp · name { replacement := name, proof := `LeanBridgeJob })
       changed := changed.insert name
   if changed.isEmpty then return
   let copies ← (callersOf env reached changed).toArray.filterMapM fun name => (bodies.find? name).mapM fun body => do
@@ -111,7 +110,7 @@ def redirect (statements : Array Expr) (definitions : Array DefinitionVal) (swit
   runAsDefined (statements ++ definitions.map (·.value))
   let env ← getEnv
   let reached := statements.foldl (fun found statement => reachedFrom env statement found) {}
-  if let some hidden := reached.toList.find? fun name => env.find? name matches some (.axiomInfo _) && (IR.findEnvDecl env name).isSome then
+  if let some hidden := reached.toList.find? fun name => env.find? name matches some (.axiomInfo _) && hasCode env name then
     if switches.any fun target _ => (env.getModuleIdxFor? target).isSome then
       throwError "the body of `{userName hidden}` is not exposed, so it is not known whether it calls the target. Use `import all`."
   let mut (definitions, replacements) := (definitions, #[])

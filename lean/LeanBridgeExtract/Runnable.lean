@@ -25,7 +25,7 @@ partial def obstacleIn (name : Name) : ExtractM (Option String) := do
     | some doubt, _ => pure (some s!"`{userName name}`, which {doubt}")
     | _, some (.axiomInfo info) =>
       -- A `module` shows a definition that it does not expose as an axiom, but with its code.
-      if (← isProp info.type) || (IR.findEnvDecl env name).isSome then pure none
+      if (← isProp info.type) || hasCode env name then pure none
       else pure (some (if (flawsOf env).errors.contains name then gapIn env name else s!"the axiom `{userName name}`"))
     | _, some (.opaqueInfo info) =>
       if !isBodiless env info then through info.value
@@ -44,7 +44,7 @@ def obstacleTo (e : Expr) : ExtractM (Option String) := do
   if let some obstacle ← e.getUsedConstants.findSomeM? obstacleIn then return s!"it reaches {obstacle}"
   let env ← getEnv
   let isReplaced (name : Name) :=
-    (Compiler.CSimp.ext.getState env).map.contains name || (Compiler.getImplementedBy? env name).isSome
+    (csimpOf? env name).isSome || (implementation? env name).isSome
   let lacksCode (name : Name) := name == ``Classical.choice || isNoncomputable env name && !isReplaced name
   if !e.getUsedConstants.any lacksCode then return none
   let found ← IO.mkRef none
@@ -67,13 +67,13 @@ partial def openProofBehind? (env : Environment) (given : NameSet) (name : Name)
 def forgetUnprovedInstances : MetaM Unit := do
   let env ← getEnv
   let ownModules := env.header.modules.zipIdx.filter fun (imported, _) => imported.module.getRoot == env.mainModule.getRoot
-  let names := (← env.getLocalConstantInfos (skipTheoremSubDecls := true)).map (·.name)
+  let names := (← Internals.localConstants env)
     ++ ownModules.flatMap fun (_, index) => env.header.moduleData[index]!.constNames
   for name in names do
     let some info := (env.find? name).filter fun _ => isInstanceCore env name | continue
     let isDecision := forallTelescopeReducing info.type fun _ result => return result.isAppOf ``Decidable
     if ← (isProp info.type <||> isDecision) <&&> pure ((openProofBehind? env (reachedFrom env info.type) name).run' {} |>.run).isSome then
-      modifyEnv (instanceExtension.modifyState · fun state => { state with erased := state.erased.insert name })
+      modifyEnv (Internals.hideInstance · name)
 
 /-- The same as `obstacleTo` for an instance of `goal`. Only its proofs tie it to the goal, so they must be whole. -/
 def obstacleToInstance (inst goal : Expr) : ExtractM (Option String) := do

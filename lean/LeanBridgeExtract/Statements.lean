@@ -101,7 +101,7 @@ partial def assumingOpenProofs (p : Expr) : MetaM Expr := do
 
 /-- Whether Lean has not proved that the constant's code ends. -/
 def mayLoop (env : Environment) (name : Name) : Bool :=
-  env.find? name matches some (.opaqueInfo _) || (Elab.WF.eqnInfoExt.find? env name).isSome && isUnproved env name
+  env.find? name matches some (.opaqueInfo _) || isWellFounded env name && isUnproved env name
     || (codeOf? env name).any (·.getUsedConstants.contains ``Loop.mk)
 
 def statementFields (statement : Expr) (explains := false) : ExtractM (List (String × Json)) := do

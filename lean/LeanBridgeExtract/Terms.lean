@@ -106,7 +106,7 @@ def isUnfoldable (e : Expr) : MetaM Bool := do
   let some (.defnInfo _) := env.find? name | return false
   if env.isProjectionFn name then return false
   -- A function whose code has been replaced may not obey its equations.
-  if !isFromLeanItself env name then return name.getRoot != `LeanBridge && !(Compiler.CSimp.ext.getState env).map.contains name
+  if !isFromLeanItself env name then return name.getRoot != `LeanBridge && !(csimpOf? env name).isSome
   return [`List, `Option].contains name.getRoot || [``Array.size, ``Array.isEmpty].contains name
 
 /-- The arguments of a matcher other than the values that it inspects stay in the head. -/

@@ -46,16 +46,16 @@ def targetJson (name : Name) : TermElabM Json := do
   let definitions := (← ownDeclarations).filter (· matches .defnInfo _ | .opaqueInfo _)
   let info ← getConstInfo name
   let some code := codeOf? env name | return obj [("tag", "unfit"), ("reason", "it is not a definition whose body can be seen here")]
-  if (IR.findEnvDecl env name).isNone && !hasUnprovedCode env name || (← isTypeFormerType info.type) || isUnknown env name then
+  if !hasCode env name && !hasUnprovedCode env name || (← isTypeFormerType info.type) || isUnknown env name then
     return obj [("tag", "unfit"), ("reason", "it is not a function that can be run")]
   let isOfType (other : ConstantInfo) : MetaM Bool :=
-    pure (other.name != name && other.levelParams.length == info.levelParams.length && (IR.findEnvDecl env other.name).isSome)
+    pure (other.name != name && other.levelParams.length == info.levelParams.length && hasCode env other.name)
       <&&> isDefEq (other.instantiateTypeLevelParams (info.levelParams.map .param)) info.type
   let everything := env.constants.fold (init := #[]) fun found other _ =>
     if other.getRoot == name.getRoot && isUsers env other && !(privateToUserName other).isInternalDetail then found.push other else found
   let alike ← ((definitions.map (·.name)) ++ everything.qsort Name.lt).toList.eraseDups.filterM fun other => do isOfType (← getConstInfo other)
   let helpers ← (reachedFrom env code).toList.filterM fun helper =>
-    pure (helper != name && name.isPrefixOf helper && (IR.findEnvDecl env helper).isSome && !(privateToUserName helper).isInternalDetail)
+    pure (helper != name && name.isPrefixOf helper && hasCode env helper && !(privateToUserName helper).isInternalDetail)
       <&&> not <$> isMatcher helper
   let described (name : Name) : List (String × Json) := [("id", nameJson name), ("name", userName name)]
   return obj <| described name ++ [

@@ -1,5 +1,6 @@
 module
 public import LeanBridgeWorker.Examples
+public import LeanBridgeWorker.Internals
 
 /-!
 What a file's errors mean for its declarations.
@@ -85,15 +86,11 @@ private def strayLine? (text : FileMap) (next : Step) : Option Nat :=
   let skipped := text.toPosition next.start
   if next.start < next.command.getPos?.getD 0 && skipped.column > 0 then some skipped.line else none
 
-private def ownConstants (env : Environment) : IO (Array (ConstantInfo × Position)) := do
-  return (← env.getLocalConstantInfos (skipTheoremSubDecls := true)).filterMap fun constant =>
-    (declRangeExt.find? (level := .server) env constant.name).map (constant.toConstantInfo, ·.selectionRange.pos)
-
 /-- The environment, with a record of what the errors of the steps have spoiled. -/
 def withFlaws (env : Environment) (text : FileMap) (steps : Array Step) : IO Environment := do
   let strays := steps.mapIdx fun index _ => steps[index + 1]?.bind (strayLine? text)
   unless steps.any (fun step => step.error?.isSome || step.isExample) || strays.any (·.isSome) do return env
-  let constants ← ownConstants env
+  let constants ← Internals.writtenConstants env
   let byLine := constants.groupByKey (·.2.line)
   let mut flaws : Flaws := {}
   let mut dropped : Array (Name × String) := #[]

@@ -33,11 +33,6 @@ def commandContext (input : Parser.InputContext) (position : String.Pos.Raw) : C
   { fileName := input.fileName, fileMap := input.fileMap, cmdPos := position
     snap? := none, cancelTk? := none }
 
-/-- Runs `action` with `value` in `ref`. -/
-def withRefSetTo (ref : IO.Ref α) (value : α) (action : IO β) : IO β := do
-  let saved ← ref.swap value
-  try action finally ref.set saved
-
 private def firstErrorLine? (messages : List Message) : Option Nat := (messages.find? (·.severity matches .error)).map (·.pos.line)
 
 /--
@@ -78,12 +73,7 @@ def runCommands (elaborate : Syntax → Array Syntax → Command.CommandElabM Un
 /-- Linters, and the info trees that they read, cost time and are left out unless `lint` is set. -/
 def elaborateCommands (input : Parser.InputContext) (parser : Parser.ModuleParserState)
     (start : Command.State) (lint : Bool) (isUsers := false) : IO (Command.State × MessageLog) := do
-  withRefSetTo Command.lintersRef (← if lint then Command.lintersRef.get else pure #[]) do
-  withRefSetTo Command.moduleLintersRef (← if lint then Command.moduleLintersRef.get else pure #[]) do
-  runCommands (Command.elabCommandTopLevel · ·) input parser start lint isUsers
-
-/-- Runs `action` with Lean's code generator switched off. The kernel still checks everything. -/
-def withoutCodeGeneration (action : IO α) : IO α :=
-  withRefSetTo compileDeclsRef (fun _ _ => pure ()) action
+  let run := runCommands (Command.elabCommandTopLevel · ·) input parser start lint isUsers
+  if lint then run else Internals.withoutLinters run
 
 end LeanBridge.Worker

@@ -1,15 +1,12 @@
 module
 public import LeanBridgeWorker.Frontend
-import LeanBridgeWorker.Imports
-import Lean.Language.Lean
-import Lean.Compiler.ModPkgExt
 import Lean.LoadDynlib
 
 /-! Loading the user's file, and checking a module that imports it. -/
 
 public section
 namespace LeanBridge.Worker
-open Lean Elab
+open Lean Elab Internals
 
 /-- A module's text and all that is needed to find its imports. -/
 structure ModuleRequest where
@@ -19,7 +16,7 @@ structure ModuleRequest where
   setup : ModuleSetup
   searchPath : Array System.FilePath
   /-- Our own modules, for imports that Lake has not resolved. -/
-  extraModules : NameMap ImportArtifacts
+  extraModules : ModuleFiles
   deriving FromJson
 
 /-- The user's file, elaborated to its end. -/
@@ -28,7 +25,7 @@ structure File where
   /-- The imports as written, without the runtime. -/
   imports : Array Import
   /-- The modules that `imports` brought, kept so that they need not be read twice. -/
-  imported : ImportState
+  imported : Imported
   /-- The module among those that holds a runtime. -/
   provider? : Option Name
   /-- That runtime is the one that was built along with this worker. -/
@@ -40,13 +37,15 @@ structure File where
   options : Options
   state : Command.State
 
-private def ModuleRequest.artifacts (request : ModuleRequest) : NameMap ImportArtifacts :=
-  request.setup.importArts.foldl (·.insert · ·) request.extraModules
+private def ModuleRequest.files (request : ModuleRequest) : ModuleFiles := filesIn request.setup request.extraModules
+
+/-- The imported module, if any, that holds a runtime: ours, a package's or a project's copy. -/
+private def runtimeProvider? (imported : Imported) : Option Name :=
+  (moduleNames imported).find? fun name => name.components.contains `LeanBridge && declares imported name `LeanBridge.version
 
 private def ModuleRequest.prepare (request : ModuleRequest) : IO Unit := do
   searchPathRef.set request.searchPath.toList
-  request.setup.dynlibs.forM loadDynlib
-  request.setup.plugins.forM fun plugin => loadPlugin plugin.path plugin.initFn?
+  loadLibraries request.setup
 
 /-- All that Lake reads of the text. -/
 def ModuleRequest.header (request : ModuleRequest) : IO String := do
@@ -65,9 +64,7 @@ private def withHeader (request : ModuleRequest)
     unsafe enableInitializersExecution
     let isModule := request.setup.isModule || HeaderSyntax.isModule header
     let (env, extra) ← withImporting (importer (HeaderSyntax.imports header) isModule)
-    let env := env.setMainModule request.setup.name |>.setModulePackage request.setup.package?
-    let options ← Language.Lean.reparseOptions request.setup.options.toOptions
-    return (Command.mkState env {} options, extra)
+    return (← startModule request.setup env, extra)
   match imported with
   | .error error =>
     let pos := input.fileMap.toPosition (HeaderSyntax.startPos header)
@@ -81,7 +78,7 @@ def load (request : ModuleRequest) (runtimeLibrary : System.FilePath) (earlier :
     IO (Option File × MessageLog) :=
   withHeader request importer fun (header, imports, imported, provider?, hasOurRuntime) input parser start => do
     -- The scope below this one is what an importing module sees.
-    let env := (← scopedEnvExtensionsRef.get).foldl (fun env ext => ext.pushScope env) start.env
+    let env ← Internals.pushScope start.env
     -- `#guard_msgs` may be waiting for a linter's warning.
     let lint := request.text.contains "#guard_msgs"
     let (state, log) ← elaborateCommands input parser { start with env } lint (isUsers := true)
@@ -94,17 +91,16 @@ where
     -- As in the editor, a `module` gets the code of all its imports, so that jobs can run it.
     let level := if isModule then OLeanLevel.server else .private
     let options := Elab.inServer.set request.setup.options.toOptions true
-    let (_, imported) ← importModulesCore imports level request.artifacts |>.run
+    let imported ← readImports imports level request.files
     let provider? := runtimeProvider? imported |>.map fun name =>
       if name.getRoot == `LeanBridge then `LeanBridge else name
     let runtime : Import := { module := provider?.getD `LeanBridge }
-    let (_, all) ← importModulesCore #[runtime] level request.artifacts |>.run imported
+    let all ← readImports #[runtime] level request.files imported
     -- Our native code must not stand in for a project's runtime, which may be another version.
     let isOurs := provider?.all (· == `LeanBridge) &&
-      !request.setup.importArts.any fun name _ => name.getRoot == `LeanBridge
+      !(filesIn request.setup).any fun name _ => name.getRoot == `LeanBridge
     if isOurs then loadDynlib runtimeLibrary
-    let env ← finalizeImport all (imports.push runtime) options (leakEnv := true) (loadExts := true)
-      (level := level)
+    let env ← environmentOf all (imports.push runtime) level options
     return (env, env, imports, imported, provider?, isOurs)
 
 /-- Writes the file's `.olean` parts, as Lake would. -/
@@ -113,7 +109,7 @@ def File.save (file : File) (path : System.FilePath) : IO Unit :=
 
 /-- The modules that the file imports, directly or not. -/
 def File.dependencies (file : File) : Array Name :=
-  modulesRead file.imported
+  moduleNames file.imported
 
 /--
 Elaborates a whole module. `file?` is the loaded file if the module imports it and neither is a
@@ -127,9 +123,7 @@ where
     if file?.isNone then request.prepare
     let level := if isModule then OLeanLevel.exported else .private
     let known := file?.map (·.imported) |>.getD default
-    let (_, all) ← importModulesCore imports level request.artifacts |>.run known
-    let env ← finalizeImport all imports request.setup.options.toOptions (leakEnv := true)
-      (loadExts := true) (level := level)
-    return (env, ())
+    let all ← readImports imports level request.files known
+    return (← environmentOf all imports level request.setup.options.toOptions, ())
 
 end LeanBridge.Worker

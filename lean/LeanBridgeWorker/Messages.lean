@@ -14,7 +14,7 @@ inductive Mode where
 section
 /- These two are in Lake's format and not in ours, so `decode` is given no fields to compare them with. -/
 local instance : ToJson ModuleSetup := ⟨fun _ => .null⟩
-local instance : ToJson (NameMap ImportArtifacts) := ⟨fun _ => .null⟩
+local instance : ToJson Internals.ModuleFiles := ⟨fun _ => .null⟩
 deriving instance ToJson for ModuleRequest
 end
 

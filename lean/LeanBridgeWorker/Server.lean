@@ -3,8 +3,6 @@ public import LeanBridgeWorker.Load
 import LeanBridgeWorker.Messages
 import LeanBridgeWorker.Wire
 import LeanBridgeWorker.Native.Program
-import Lean.Compiler.IR.CompilerM
-import Lean.Compiler.InitAttr
 
 /-!
 The worker's protocol: one JSON request on a line, answered by `replyMark` and one JSON value on a
@@ -59,7 +57,7 @@ def answerLoad (source : ModuleRequest) (runtimeLibrary : System.FilePath) (expe
   let env := file.state.env
   let isLeans (name : Name) := [`Init, `Std, `Lean, `Lake].contains name.getRoot
   return .held messages (components env.mainModule) header env.header.isModule
-    (hasInitializers := !(regularInitAttr.ext.getState env).1.isEmpty) (file.provider?.map components)
+    (Internals.hasInitializers env) (file.provider?.map components)
     (file.dependencies.filter (!isLeans ·) |>.map components)
 
 def answerExtract (extraction : Command.CommandElabM Json) : ServerM Reply := do
@@ -79,10 +77,8 @@ def answerExtract (extraction : Command.CommandElabM Json) : ServerM Reply := do
 def answerElaborate (text : String) (mode : Mode) : ServerM Reply := do
   let file ← loadedFile
   let base := (← get).base?.getD file.state
-  let mut env := base.env
-  for extension in ← if file.isInEditor then pure #[] else scopedEnvExtensionsRef.get do
-    -- Popping the last scope does nothing, so it is harmless if the extractor popped some.
-    env := (max base.scopes.length file.state.scopes.length).repeat extension.popScope env
+  -- This may be more scopes than are open, since the extractor may have closed some.
+  let env ← Internals.popScopes base.env (if file.isInEditor then 0 else max base.scopes.length file.state.scopes.length)
   let base := (← get).jobs?.filter (fun _ => mode == .extend) |>.getD { base with env }
   -- A job may repeat a proof that the user left open. One that would run a `sorry` is refused by `withEntry`.
   let start := { Command.mkState base.env {} (file.options.setBool `warn.sorry (mode == .aside)) with
@@ -91,7 +87,7 @@ def answerElaborate (text : String) (mode : Mode) : ServerM Reply := do
   let action := elaborateCommands input {} start (lint := false)
   let (state, log) ←
     if file.isInEditor then runCommands (fun command _ => Command.elabCommand command) input {} start false
-    else if mode == .aside then withoutCodeGeneration action else action
+    else if mode == .aside then Internals.withoutCodeGeneration action else action
   if mode == .replace || mode == .extend && !log.hasErrors then modify ({ · with jobs? := state })
   return .diagnosed (← diagnosticsOf log)
 
@@ -110,7 +106,7 @@ def findEntry (entry : String) : ServerM (Environment × Name) := do
 /-- The interpreter refuses code that reaches `sorry`, so native code is refused too. -/
 def withEntry (entry : String) (action : Environment → Name → IO Reply) : ServerM Reply := do
   let (env, entry) ← findEntry entry
-  let some culprit := IR.getSorryDep env entry | action env entry
+  let some culprit := Internals.sorryBehind? env entry | action env entry
   return .refusal s!"cannot run code that depends on `{privateToUserName culprit}`, \
     which uses `sorry`. Give it a definition."
 

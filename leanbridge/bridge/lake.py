@@ -1,6 +1,5 @@
 """Asking Lake how a file is built."""
 
-import json
 import os
 import subprocess
 from contextlib import ExitStack, suppress
@@ -10,11 +9,10 @@ lazy import tomllib
 lazy from tempfile import TemporaryDirectory
 
 from leanbridge.bridge.declared import Declared
-from leanbridge.bridge.lean_arguments import Setup as Setup
-from leanbridge.bridge.lean_arguments import with_arguments
 from leanbridge.bridge.project import ModuleName, configuration_key, escape, lakefile_in
 from leanbridge.errors import InputError, TimeLimitError, ToolchainError, notify
 from leanbridge.toolchain.cache import digest, locked, recall, remember
+from leanbridge.toolchain.formats import NO_SUCH_MODULE, Setup, printed_setup, with_arguments
 from leanbridge.toolchain.installation import Toolchain
 from leanbridge.toolchain.processes import Deadline, ProcessGroup, finish, printed_so_far
 lazy from leanbridge.bridge.lake_log import failure
@@ -60,8 +58,7 @@ class Lake:
         else:
             output = Path(self._given_setup).read_text(encoding="utf-8")
         try:
-            # A lakefile may print too.
-            setup: Setup = json.loads(output.strip().rpartition("\n")[2])
+            setup = printed_setup(output)
         except ValueError:
             raise ToolchainError(
                 f"cannot read the answer of `lake setup-file`:\n{output}"
@@ -122,7 +119,7 @@ class Lake:
     def would_build(self, module: ModuleName, deadline: Deadline) -> bool:
         """Whether a module of this name, which need not exist, belongs to a library."""
         _, log = self._finish(self._start("query", f"+{escape(module)}:lean"), deadline)
-        return "unknown module" not in log
+        return NO_SUCH_MODULE not in log
 
     def run(self, *arguments: str, deadline: Deadline | None = None) -> None:
         heading = f"`lake {arguments[0]}` failed in {self._path}:"

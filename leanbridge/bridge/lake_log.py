@@ -4,12 +4,7 @@ import re
 from pathlib import Path
 
 from leanbridge.errors import Diagnostic, InputError, LeanError
-
-# A message runs on until Lake's next entry or its summary.
-_LOGGED_ERROR = (
-    r"(?ms)^error: ([^\n]+?\.(?:lean|toml)):(\d+):(\d+): (?:error: )?(.*?)\s*"
-    r"(?=^(?:error|warning|info|trace): |^[✖⚠ℹ✔] |^Some required |^Failed to |\Z)"
-)
+from leanbridge.toolchain.formats import LOGGED_ERROR
 
 
 def failure(root: Path, heading: str, log: str) -> InputError:
@@ -23,5 +18,5 @@ def failure(root: Path, heading: str, log: str) -> InputError:
         diagnostics.append(Diagnostic(root / path, int(line), int(column), "error", message))
         return ""
 
-    rest = f"{heading}\n{re.sub(_LOGGED_ERROR, take, log).strip()}".strip()
+    rest = f"{heading}\n{re.sub(LOGGED_ERROR, take, log).strip()}".strip()
     return LeanError(diagnostics, rest) if diagnostics else InputError(rest)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from leanbridge.bridge import spare
 from leanbridge.bridge.inputs import Inputs, files_key
-from leanbridge.bridge.lake import Lake, SearchPaths, Setup
+from leanbridge.bridge.lake import Lake, SearchPaths
 from leanbridge.bridge.process import LeanProcess
 from leanbridge.bridge.project import (
     LAKEFILES,
@@ -23,6 +23,7 @@ from leanbridge.bridge.setups import recall_setup, remember_setup
 from leanbridge.bridge.source import Source
 from leanbridge.errors import Diagnostic, LeanError
 from leanbridge.toolchain.artifacts import Artifacts
+from leanbridge.toolchain.formats import NO_MODULE, Setup, plain_setup
 from leanbridge.toolchain.processes import Deadline
 from leanbridge.toolchain.sources import RUNTIME
 lazy from leanbridge.bridge import protocol
@@ -33,15 +34,7 @@ type _Load = protocol.Load
 
 # A loose file cannot take the name of a library that it, or its derived module, may import.
 _TAKEN_NAMES = {"Init", "Std", "Lean", "Lake", RUNTIME}
-_OUTSIDE_ANY_LIBRARY = {"_unknown", "lakefile"}
-_LOOSE_SETUP: Setup = {
-    "name": "_unknown",
-    "isModule": False,
-    "importArts": {},
-    "dynlibs": [],
-    "plugins": [],
-    "options": {},
-}
+_OUTSIDE_ANY_LIBRARY = {NO_MODULE, "lakefile"}
 
 
 @dataclass(frozen=True)
@@ -91,7 +84,7 @@ class Loading:
         source, artifacts = self._source, self._artifacts
         if (root := source.project_root) is None:
             inherited = filter(None, os.environ.get("LEAN_PATH", "").split(os.pathsep))
-            self._send(_LOOSE_SETUP, SearchPaths([Path(p).absolute() for p in inherited], []))
+            self._send(plain_setup(), SearchPaths([Path(p).absolute() for p in inherited], []))
             return
         self._lake = Lake(artifacts.toolchain, root, source.real_path)
         self._had_manifest = (root / "lake-manifest.json").exists()

@@ -8,12 +8,12 @@ from collections import deque
 from math import inf
 
 from leanbridge.errors import JobCrashed, Killed, LeanBridgeError, StackOverflow
+from leanbridge.toolchain.formats import STACK_OVERFLOW
 from leanbridge.toolchain.processes import Deadline
 
 _KEPT_ERROR_BYTES = 2000
 _CHUNK_BYTES = 1 << 16
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-_OVERFLOW_WORDS = (b"Stack overflow detected", b"deep recursion was detected")
 
 
 class Pipes:
@@ -101,7 +101,7 @@ class Pipes:
             return False
         text = self._error_tail + chunk
         # The interpreter follows its complaint with a line for every frame.
-        self._overflowed |= any(words in text for words in _OVERFLOW_WORDS)
+        self._overflowed |= any(words in text for words in STACK_OVERFLOW)
         self._error_tail = text[-_KEPT_ERROR_BYTES:]
         if not chunk:
             self._selector.unregister(self._errors)

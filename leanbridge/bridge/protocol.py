@@ -7,10 +7,9 @@ from typing import Any, Literal, get_args
 
 import msgspec
 
-from leanbridge.bridge.lean_arguments import Setup
 from leanbridge.errors import Diagnostic, InputError, InternalError
 from leanbridge.ir.record import Case, Record
-from leanbridge.toolchain.artifacts import ModuleFiles
+from leanbridge.toolchain.formats import ModuleFiles, Setup
 
 
 def encode(message: object) -> bytes:

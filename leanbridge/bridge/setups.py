@@ -1,11 +1,10 @@
 """Lake's last answer about a file, kept because starting Lake can cost more than the load."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from leanbridge.bridge.inputs import Inputs, files_key
-from leanbridge.bridge.lake import Setup
 from leanbridge.toolchain.cache import recall, remember
+from leanbridge.toolchain.formats import Setup, is_library_of, libraries_of, oleans_of
 from leanbridge.toolchain.sources import RUNTIME
 
 
@@ -19,10 +18,10 @@ def recall_setup(inputs: Inputs) -> tuple[str, Setup] | None:
 
 
 def remember_setup(inputs: Inputs, header: str, setup: Setup, sources: list[str]) -> None:
-    libraries = [*setup["dynlibs"], *(plugin["path"] for plugin in setup["plugins"])]
-    if not all(Path(library).stem.endswith(f"leanbridge_{RUNTIME}") for library in libraries):
+    libraries = libraries_of(setup)
+    if not all(is_library_of(library, "leanbridge", RUNTIME) for library in libraries):
         return  # Only Lake knows what these are built from.
-    files = sources + libraries + [parts[0][0] for parts in setup["importArts"].values()]
+    files = sources + libraries + oleans_of(setup)
     with suppress(OSError):
         record = {"header": header, "setup": setup, "files": files, "key": files_key(files)}
         remember("setups", inputs.surroundings, record)

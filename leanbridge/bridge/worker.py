@@ -11,9 +11,10 @@ from leanbridge.bridge.process import LeanProcess
 from leanbridge.bridge.project import escape
 from leanbridge.bridge.source import Source
 from leanbridge.errors import Diagnostic, InternalError
-from leanbridge.toolchain.artifacts import Artifacts, module_files
+from leanbridge.toolchain.artifacts import Artifacts
 from leanbridge.toolchain.cache import scratch_directory
 from leanbridge.toolchain.discovery import find_toolchain, require_toolchain
+from leanbridge.toolchain.formats import module_files
 from leanbridge.toolchain.processes import Deadline
 from leanbridge.toolchain.sources import RUNTIME
 lazy from leanbridge.bridge import protocol

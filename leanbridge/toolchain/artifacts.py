@@ -6,24 +6,12 @@ from pathlib import Path
 from typing import Self
 
 from leanbridge.toolchain.cache import cache_directory, digest, is_intact
+from leanbridge.toolchain.formats import ModuleFiles, every_file, module_files
 from leanbridge.toolchain.installation import Toolchain
 from leanbridge.toolchain.sources import RUNTIME, WORKER, Module, modules_under, source_key
 
 # Part of every key: raise it when the build's flags or layout change.
 _RECIPE = "2"
-
-ModuleFiles = list[list[str]]
-"""A module's `.olean` parts and IR parts, in the form of Lean's `ImportArtifacts`."""
-
-
-def module_files(olean: Path, *, is_module: bool) -> ModuleFiles:
-    if not is_module:
-        return [[str(olean)]]
-    stem = str(olean).removesuffix(".olean")
-    return [
-        [f"{stem}.olean", f"{stem}.olean.server", f"{stem}.olean.private"],
-        [f"{stem}.ir.sig", f"{stem}.ir"],
-    ]
 
 
 @dataclass(frozen=True)
@@ -70,7 +58,7 @@ class Artifacts:
         return list(map(self.object_file, modules_under(RUNTIME)))
 
     def is_elaborated(self, module: Module) -> bool:
-        files = [file for part in self.files(module) for file in part]
+        files = every_file(self.files(module))
         return all(map(is_intact, files)) and is_intact(self.olean(module).with_suffix(".c"))
 
     def are_built(self) -> bool:

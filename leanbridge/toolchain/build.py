@@ -20,6 +20,7 @@ from leanbridge.toolchain.cache import (
     scratch_directory,
     writing_to_cache,
 )
+from leanbridge.toolchain.formats import plain_setup
 from leanbridge.toolchain.installation import TESTED_VERSION
 from leanbridge.toolchain.processes import Command, ProcessGroup, finish
 from leanbridge.toolchain.sources import RUNTIME, WORKER, Module, modules_under
@@ -113,14 +114,7 @@ class _Build:
         (self._scratch / source).write_text(module.text, encoding="utf-8")
         files = {name: self._artifacts.files(other) for name, other in self._modules.items()}
         setup = draft / "setup.json"
-        setup.write_text(
-            json.dumps(
-                {"name": module.name, "isModule": False, "importArts": files}
-                | {"dynlibs": [], "plugins": [], "options": {}},
-                ensure_ascii=False,
-            ),
-            encoding="utf-8",
-        )
+        setup.write_text(json.dumps(plain_setup(module.name, files), ensure_ascii=False), "utf-8")
         outputs = ["-o", str(draft / olean.name), "-c", str(draft / "module.c")]
         self._call("lean", [source, "--setup", setup, *outputs])
         publish(draft, olean.parent)
