@@ -31,9 +31,9 @@ def Domain.interned (α : Type) [ToValue α] : IO (Domain α) := do
     let known ← values.get
     let found := (← index.get).findSome? view.digest fun i => if known[i]?.any (view.same <| toValue ·) then some i else none
     if let some i := found then return i
-    let count := known.size
+    -- Counting `known` would keep it alive, and each `push` would then copy the array.
+    let count ← values.modifyGet fun all => (all.size, all.push a)
     index.modify (·.add view.digest count)
-    values.modify (·.push a)
     return count
   let value (i : Int) : IO α := do (← values.get)[i.toNat]?.getDM (throw (.userError "no such value"))
   return { number, value, view := toValue }
@@ -53,11 +53,11 @@ def verdict : Testing.Outcome → IO (Option Int)
 
 /-- What Python can ask of a type. -/
 structure Kind where
-  text : Int → IO String
+  view : Int → IO Value
   read : Value → IO (Option Int)
 
 def Domain.kind (domain : Domain α) (read : Value → Option α := fun _ => none) : Kind :=
-  { text := fun i => return (domain.view (← domain.value i)).text, read := fun value => (read value).mapM domain.number }
+  { view := fun i => domain.view <$> domain.value i, read := fun value => (read value).mapM domain.number }
 
 /-- The calls to unknown functions in one evaluation. Its row gives their results in the order of asking. -/
 structure Dialogue where
@@ -87,7 +87,8 @@ def serve (dialogue : IO.Ref Dialogue) (kinds : Array Kind) (operations : Array 
     let task :: subject :: fields := ((← (← IO.getStdin).getLine).dropEnd 1).toString.splitOn "\t" | break
     let answer (field : String) : IO String := do
       match task, kinds[subject.toNat!]?, operations[subject.toNat!]? with
-      | "text", some kind, _ => kind.text field.toInt!
+      | "text", some kind, _ => (·.text) <$> kind.view field.toInt!
+      | "wire", some kind, _ => (·.wire) <$> kind.view field.toInt!
       | "read", some kind, _ => shown <$> kind.read (.ofWire field)
       | "apply", _, some (_, operation) => shown <$> operation (numbers field).toArray
       | "explore", _, some (arity, operation) =>

@@ -28,9 +28,17 @@ abbrev FormulaM := ReaderT Unknowns <| StateRefT Signature ExtractM
 def label (e : Expr) : MetaM Json :=
   return Json.str (" ".intercalate (((← ppExpr e).pretty 1000000).splitOn "\n" |>.map (·.trimAscii.toString)))
 
-/-- In normal form, so that a type has one domain under all its names. A proposition counts as a `Bool`. -/
+/-- A type under one name, whichever it was written with. Instances stay as instance search finds them. -/
+partial def normalType (type : Expr) : MetaM Expr := do
+  let type ← whnf type
+  return mkAppN type.getAppFn <| ← type.getAppArgs.mapM fun arg => do
+    if ← isType arg then normalType arg
+    else if (← isClass? (← inferType arg)).isSome then instantiateMVars arg
+    else reduce arg (explicitOnly := false) (skipTypes := false)
+
+/-- A proposition counts as a `Bool`. -/
 def sortJson (type : Expr) : ExtractM Json := do
-  let type ← if type.isProp then pure (.const ``Bool []) else reduce type (explicitOnly := false) (skipTypes := false)
+  let type ← if type.isProp then pure (.const ``Bool []) else normalType type
   if type.hasFVar then throwError "the type `{type}` depends on a variable"
   if type.isForall then throwError "it has a value of the function type `{type}`"
   typeJson type
@@ -74,24 +82,32 @@ partial def outermost (wanted : Expr → FormulaM Bool) (e : Expr) (found : Arra
     | _ => []
   parts.foldlM (fun found part => outermost wanted part found) found
 
+mutual
+/-- A call that its result can replace outright. Its own proof arguments go with it, since they only restrict the inputs. -/
+partial def isSelfContainedCall (e : Expr) : FormulaM Bool :=
+  isCall e <&&> do (← dataAmong e.getAppArgs).allM fun arg => Array.isEmpty <$> fragileProofs arg
+
 /-- The proofs in `e` that may no longer hold once the unknowns are anything. -/
-def fragileProofs (e : Expr) : FormulaM (Array Expr) := do
+partial def fragileProofs (e : Expr) : FormulaM (Array Expr) := do
   let (found, context) := (← IO.mkRef #[], ← getLCtx)
   -- A lemma inside a proof is no part of what the statement says, even if the proof is under a binder.
   forEachExpr' e fun part => do
-    unless ← isProof part do return true
-    if part.hasAnyFVar (!context.contains ·) || (← found.get).contains part then return false
+    let isUnderBinder := part.hasAnyFVar (!context.contains ·)
+    unless ← isProof part do return isUnderBinder || !(← isSelfContainedCall part)
+    if isUnderBinder || (← found.get).contains part then return false
     if ← mentionsUnknown (← inferType part) <||> mentionsUnknown part <||> (← freeVariables #[part]).anyM (isProof ·) then
       found.modify (·.push part)
     return false
   found.get
+end
 
 /-- `p` with each such proof made a side condition. -/
 def withSideConditions (p : Expr) : FormulaM Expr := do
+  let calls ← outermost isSelfContainedCall p
   -- One may be part of another, so the larger goes first.
   ((← fragileProofs p).qsort (·.approxDepth > ·.approxDepth)).foldlM (init := p) fun p proof => do
     withLocalDeclD `h (← inferType proof) fun h => do
-      mkAppM ``Exists #[← mkLambdaFVars #[h] (p.replace fun part => if part == proof then some h else none)]
+      mkAppM ``Exists #[← mkLambdaFVars #[h] (p.replace fun part => if part == proof then some h else calls.find? (· == part))]
 
 def operationNumber (variables : Array Expr) (body : Expr) (consults : Bool) : FormulaM Nat := do
   let key ← mkLambdaFVars variables body

@@ -86,6 +86,33 @@ def headOf (target : Name) : ExtractM Expr := do
     let call := equation.appArg!
     return mkAppN call.getAppFn (← call.getAppArgs.filterM fun arg => do isStaticType (← inferType arg))
 
+/-- The target's own code as a function of its data alone, which no oracle replaces. Its results only suggest candidates. -/
+def compileBody (target : Name) : ExtractM (Option Expr) := do
+  let (env, obstacles) := (← getEnv, (← get).obstacles)
+  try
+    let head ← headOf target
+    if (← obstacleTo head).isSome then return none
+    let value ← forallTelescope (← inferType head) fun xs _ => do
+      let call ← xs.foldrM (init := mkAppN head xs) fun x call => do
+        let type ← inferType x
+        return if ← isProp type then call.replaceFVar x (.app (.const ``lcProof []) type) else call
+      mkLambdaFVars (← dataAmong xs) call
+    let (name, type) := (jobName `body 0, ← inferType value)
+    -- It is only run on inputs that meet the proof arguments, and nothing is proved about it.
+    withOptions (debug.skipKernelTC.set · true) <| addDecl (.opaqueDecl { name, levelParams := [], type, value, isUnsafe := false })
+    compileDecls #[name] (logErrors := false)
+    return if (IR.findEnvDecl (← getEnv) name).isSome then some (.const name []) else none
+  catch _ => setEnv env; return none
+  -- The unknown functions are about to stop being obstacles.
+  finally modify ({ · with obstacles })
+
+/-- The definitions that a proof about the statements may unfold. -/
+def unfoldable (reached : List Name) : ExtractM (List String) := reached.filterMapM fun name => do
+  let info ← getConstInfo name
+  if !info.isDefinition || name.isInternalDetail || (← getEnv).isProjectionFn name || isAuxRecursor (← getEnv) name then return none
+  if ← isInstance name <||> isMatcher name <||> (isTypeFormerType info.type <&&> not <$> isPropFormerType info.type) then return none
+  return (← constantCode name).text
+
 def specificationFields (target : Name) (pre : Option Name) (chosen : Array String) : ExtractM (List (String × Json)) := do
   let (info, env) := (← getConstInfo target, ← getEnv)
   let everyTheorem := (← ownDeclarations).filter (·.isTheorem)
@@ -108,6 +135,7 @@ def specificationFields (target : Name) (pre : Option Name) (chosen : Array Stri
   let unknown := names.foldl NameSet.insert {}
   let everything := types.foldl (fun found type => reachedFrom env type found unknown.contains) {}
   let callers := callersOf env everything unknown (throughTypes := true)
+  let body ← if isUnknown env target then pure none else compileBody target
   let oracles ← installOracles names types
   modify fun s => { s with obstacles := names.foldl (·.insert · none) s.obstacles }
   let heads ← (if oracles.isEmpty then [target] else oracles).toArray.mapM headOf
@@ -118,10 +146,13 @@ def specificationFields (target : Name) (pre : Option Name) (chosen : Array Stri
         let type ← withChosenTypes type pure
         return [("formula", ← formulaJson (← exposeCalls type)), ("signature", ← label type)]
     let symbols ← (← get).symbols.mapIdxM fun i head => symbolJson head (pre.filter fun _ => i == 0)
+    let body ← body.bindM fun body => do
+      forallTelescope (← inferType body) fun xs _ => tryCatchRuntimeEx (some <$> operationNumber xs (mkAppN body xs) false) fun _ => pure none
     let (numbers, words) ← literalsIn (types.toList ++ (everything.toList.filter (!unknown.contains ·)).flatMap (meaningOf env))
     return [
       ("statements", Json.arr formulas), ("symbols", .arr symbols), ("operations", .arr (← get).operations), ("oracles", oracles.length),
       ("numbers", toJson (numbers.toList.eraseDups.take maxLiterals)), ("words", toJson (words.toList.eraseDups.take maxLiterals)),
+      ("body", toJson body), ("definitions", toJson (← unfoldable (everything.toList.filter (!callers.contains ·)))),
       ("outline", .arr (everyTheorem.map fun each => obj [("name", userName each.name)])), ("isRelation", isRelation), ("hasBody", !isUnknown env target)]
   describe.run { names := unknown, callers, haveOracles := !oracles.isEmpty } |>.run' { symbols := heads }
 

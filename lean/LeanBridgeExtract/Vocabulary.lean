@@ -6,7 +6,7 @@ namespace LeanBridge.Extract
 open Lean Meta Elab
 
 partial def writtenType (type : Expr) : MetaM Json := do
-  let type ← reduce type (explicitOnly := false) (skipTypes := false)
+  let type ← normalType type
   if type.hasFVar || type.isForall || type.isSort && !type.isProp then throwError "it takes or gives a `{type}`"
   let head := type.getAppFn.constName
   return obj [

@@ -110,7 +110,7 @@ def _shortfalls(report: Tightness, least: float | None) -> list[str]:
         f"{'not known to reach' if target.tightness is None or target.is_lower_bound else 'below'} "
         f"--min {least:g}."
         for target in report.targets
-        if least is not None and (target.tightness is None or target.tightness < least)
+        if least is not None and (target.status != "scored" or (target.tightness or 0) < least)
     ]
 
 

@@ -205,6 +205,9 @@ def hunt(decimal_comma: bool, **options: Any) -> int:
         output.write(texts[options["format"]](), options["out"])
         if options["seed"] is None and options["format"] == "text" and not files.unchanged:
             output.note(f"Repeat this run with --seed {seed}.")
-    return files.status or FINDING * any(
-        bug.status == "survived" for each in hunts for bug in each.bugs
+    statuses = {bug.status for each in hunts for bug in each.bugs}
+    return (
+        files.status
+        or FINDING * ("survived" in statuses)
+        or CANNOT_BE_DONE * ("unchecked" in statuses)
     )

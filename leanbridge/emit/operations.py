@@ -106,7 +106,7 @@ def serving(
     dialogue, lines, kinds = Code.variable(fresh_name("dialogue")), [], []
     for number, sort in enumerate(sorts):
         if not emitter.types.supports(TO_VALUE, sort.type):
-            kinds.append(Code('⟨fun _ => pure "", fun _ => pure none⟩'))
+            kinds.append(Code("⟨fun _ => pure .function, fun _ => pure none⟩"))
             continue
         emitter.instance(unit, TO_VALUE, sort.type)
         make = (

@@ -14,16 +14,19 @@ from leanbridge.limits import DEFAULT_TEST_SECONDS
 from leanbridge.mutation.variants import Variant, Variants, describe_targets, installed, variations
 from leanbridge.runtime.runner import Runner
 from leanbridge.runtime.scheduling import side_by_side
-from leanbridge.runtime.subjects import Conditions
+from leanbridge.runtime.subjects import Conditions, Subject
 from leanbridge.runtime.suite import Suite
 from leanbridge.runtime.tasks import Measure
-from leanbridge.runtime.trial import Trial
+from leanbridge.runtime.trial import FIRST_ROUND, Trial
+from leanbridge.runtime.values import Value
+from leanbridge.testing.doubts import doubt, second_looks
 from leanbridge.testing.evidence import Minimiser
 
 LATER_RUNS_FACTOR = 20
 """Once a theorem has failed, a run may take this many times the first one's limit."""
 SECONDS_FOR_A_TEST = 100e-6
 """Roughly, in the interpreter."""
+_INCOMPARABLE = "its results could not be compared with the original's: "
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class Hunter:
         self._comparisons = {subject.name: subject for subject in self._suite.subjects[first:]}
         self._unreached = {each.name for each in outline if each.is_unreached}
         self._runner = Runner(session)
+        self.differing_inputs: dict[str, Value] = {}
+        """For each survivor, the arguments at which it differs from its target."""
 
     def fates(self) -> tuple[list[Bug], list[Excluded]]:
         """Only whether each variant is caught, which is too little work to compile for."""
@@ -80,7 +85,7 @@ class Hunter:
             for trial in passing:
                 if (cells := self._measure(variant, [trial])) != []:
                     break
-            bugs.append(self._bug(variant, cells))
+            bugs.append(self._bug(variant, cells, passing))
         return bugs, excluded
 
     def on_the_original(
@@ -136,7 +141,7 @@ class Hunter:
             self._count,
             tuple(names),
             tuple(excluded),
-            tuple(self._bug(variant, column) for variant, column in columns.items()),
+            tuple(self._bug(variant, column, passing) for variant, column in columns.items()),
             tuple(cells),
             tuple(name for name in names if all(c.theorem != name for c in cells)),
             tuple(cover),
@@ -178,32 +183,55 @@ class Hunter:
             if row.tests_to_failure
         ]
 
-    def _bug(self, variant: Variant, cells: list[Cell] | None) -> Bug:
+    def _tried(
+        self, subject: Subject, conditions: Conditions, variant: Variant, count: int
+    ) -> Trial:
+        trial = Trial(
+            self._runner, subject, conditions, count, DEFAULT_TEST_SECONDS, variant=variant.number
+        )
+        trial.advance()
+        return trial
+
+    def _undecided(self, variant: Variant, passing: Sequence[Trial]) -> str | None:
+        """A theorem that a search can only confirm, as with `∃`, fails for no variant."""
+        for own in (each for each in passing if variant.part in each.subject.reaches):
+            trial = self._tried(own.subject, own.conditions, variant, min(self._count, FIRST_ROUND))
+            looks = second_looks(trial)
+            if trial.undecided and (any(look.failure for look in looks) or doubt(trial, looks)):
+                return f"`{own.subject.name}` could not be decided for it"
+        return None
+
+    def _bug(self, variant: Variant, cells: list[Cell] | None, passing: Sequence[Trial]) -> Bug:
         bug = Bug(variant.name, variant.target, "caught", variant.change, variant.diff)
         if cells != []:
             return bug if cells else replace(bug, status="diverges")
         subject = self._comparisons[variant.target]
         if subject.problem:
-            return replace(bug, status="unchecked")
+            return replace(bug, status="unchecked", reason=_INCOMPARABLE + subject.problem)
         self._session.progress("Comparing survivors with the original", 0, None)
-        trial = Trial(
-            self._runner,
-            subject,
-            self._conditions,
-            self._count,
-            DEFAULT_TEST_SECONDS,
-            variant=variant.number,
-        )
-        trial.advance()
+        trial = self._tried(subject, self._conditions, variant, self._count)
         if not trial.failure:
-            return replace(
-                bug,
-                status="indistinguishable" if trial.passed and not trial.crashes else "unchecked",
-            )
+            if reason := _why_not_compared(trial):
+                return replace(bug, status="unchecked", reason=_INCOMPARABLE + reason)
+            return replace(bug, status="indistinguishable")
+        if reason := self._undecided(variant, passing):
+            return replace(bug, status="unchecked", reason=reason)
         found = Minimiser(
             self._suite, self._runner, subject, trial.conditions, variant.number
         ).minimise(trial.failure)
+        self.differing_inputs[bug.name] = found.value
         changed, original = found.observed if len(found.observed) == 2 else (None, None)
         return replace(
             bug, status="survived", difference=Difference(subject.named(found), original, changed)
         )
+
+
+def _why_not_compared(trial: Trial) -> str | None:
+    """Of a comparison that found no difference."""
+    if trial.crashes:
+        return "it loops or crashes on some inputs"
+    if trial.undecided:
+        return trial.subject.obstacle or "their equality could not be decided"
+    if not trial.passed:
+        return "no input was found"
+    return (reason := doubt(trial, [])) and reason.removesuffix(".")

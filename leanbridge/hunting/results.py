@@ -34,13 +34,15 @@ class Bug:
     status: Literal["caught", "survived", "indistinguishable", "unchecked", "diverges"]
     """Of those that no theorem caught, one that `survived` is known to differ from its target.
 
-    For an `indistinguishable` one no test found a difference, and for an `unchecked` one none could
-    be looked for.
+    For an `indistinguishable` one no test found a difference. An `unchecked` one may be right or
+    wrong, since its results could not be compared, or some theorem could not be decided for it.
     One that `diverges` loops or crashes, and is left out of the table.
     """
     change: str | None = None
     diff: str | None = None
     difference: Difference | None = None
+    reason: str | None = None
+    """Why it is `unchecked`."""
 
 
 @dataclass(frozen=True)
@@ -72,4 +74,12 @@ class Hunt:
 
     @property
     def uncaught(self) -> tuple[Bug, ...]:
-        return tuple(bug for bug in self.bugs if bug.status not in ("caught", "diverges"))
+        return tuple(bug for bug in self.bugs if bug.status in ("survived", "indistinguishable"))
+
+    @property
+    def caught(self) -> tuple[Bug, ...]:
+        return tuple(bug for bug in self.bugs if bug.status == "caught")
+
+    @property
+    def unchecked(self) -> tuple[Bug, ...]:
+        return tuple(bug for bug in self.bugs if bug.status == "unchecked")

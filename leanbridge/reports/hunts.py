@@ -14,6 +14,12 @@ from leanbridge.reports.pages import render
 from leanbridge.reports.theorems import assignments, counted
 
 _DIFF_COLOURS = {"+": "green", "-": "red"}
+_LABELS = {
+    "survived": style("Not caught", "red", bold=True),
+    "indistinguishable": style("Not caught", "yellow", bold=True),
+    "unchecked": style("Unknown", "yellow", bold=True),
+    "diverges": "Left out",
+}
 _COLUMN = 6
 _MOST_COLUMNS = 12
 _SLOWEST_SHADE = 1000
@@ -31,7 +37,7 @@ def fate(bug: Bug) -> str:
         return {
             "indistinguishable": "no test found a difference from the original, so it may be right",
             "diverges": "it loops or crashes",
-        }.get(bug.status, "it is not known whether it differs from the original")
+        }.get(bug.status, bug.reason or "it is not known whether it differs from the original")
     results = (
         f" it gives {difference.variant}, not {difference.original}"
         if difference.variant
@@ -107,15 +113,10 @@ def lines(hunt: Hunt) -> Iterator[str]:
         if hunt.cells
         else ""
     )
-    yield f"Caught: {len(bugs) - len(hunt.uncaught)} of {counted(len(bugs), 'variant')}.{overall}"
+    yield f"Caught: {len(hunt.caught)} of {counted(len(bugs), 'variant')}.{overall}"
     for bug in hunt.bugs:
         if bug.status != "caught":
-            label = (
-                style("Not caught", "red" if bug.difference else "yellow", bold=True)
-                if bug in bugs
-                else "Left out"
-            )
-            yield f"{label}: {named(bug)}"
+            yield f"{_LABELS[bug.status]}: {named(bug)}"
             yield from (f"  {line}" for line in changed_lines(bug) if bug.difference)
             yield f"  {fate(bug)}"
     if hunt.idle:

@@ -30,7 +30,9 @@ def figure(score: float | None) -> str:
 
 def headline(target: Target) -> str:
     if target.status == "contradictory":
-        return "contradictory within these bounds"
+        return "contradictory" + " within these bounds" * target.bounds.description.endswith(
+            "each sort"
+        )
     within = (
         f"{figure(target.interval[0])} to {figure(target.interval[1])}" if target.interval else ""
     )
@@ -59,7 +61,9 @@ def witness(target: Target) -> str | None:
     if found.interpretation or target.bounds.description.endswith("each sort"):
         call = target.name + f"({', '.join(found.input.values())})" * bool(found.input)
     more = f", or {counted(found.allowed - 2, 'other value')}" * (found.allowed > 2)
-    return f"{call} may be {found.outputs[0]} or {found.outputs[1]}{more}"
+    return f"{call} may be {found.outputs[0]} or {found.outputs[1]}{more}" + (
+        ", as far as the bounds show" * found.is_bounded
+    )
 
 
 def _some(items: Sequence[str], separator: str = "; ") -> str:
@@ -78,9 +82,9 @@ def remarks(target: Target) -> Iterator[str]:
         )
         yield f"No function meets {' and '.join(conflict.theorems)}{where}."
     if target.rules_out_nothing:
-        yield "The theorems rule out no function at all."
+        yield "The theorems rule out no function that was tried, within the bounds or beyond."
     elif target.tightness == 0 and not target.is_lower_bound:
-        yield "Each output is allowed at each input, though not in every combination."
+        yield "Within these bounds, each output is allowed at each input."
     elif target.unconstrained and target.tightness:
         yield (
             f"Nothing constrains {counted(len(target.unconstrained), 'input')}: "
@@ -89,7 +93,7 @@ def remarks(target: Target) -> Iterator[str]:
     if hint := target.suggestion:
         yield (
             f"Every theorem assumes `{hint.precondition}`. If that is a precondition, name it with "
-            f"--pre; the score is then {figure(hint.tightness)}."
+            f"--pre; within these bounds the score is then {figure(hint.tightness)}."
         )
     yield from (f"Not evaluated: {each.theorem}: {each.reason}" for each in target.unevaluated)
     if target.unexercised:
@@ -118,6 +122,8 @@ def bounds(target: Target) -> str:
     ]
     if each.rechecked:
         parts.append(f"the same with {each.rechecked:,} candidates")
+    if each.beyond:
+        parts.append(f"one output at each of {counted(each.beyond, 'input')} beyond them")
     if target.unknown_atoms:
         parts.append(
             f"{counted(target.unknown_atoms, 'unknown atom')} settled in the theorems' favour"
@@ -127,7 +133,7 @@ def bounds(target: Target) -> str:
 
 def findings(view: TheoremView) -> list[str]:
     return [
-        *["the others imply it"] * bool(view.is_implied),
+        *["the others imply it within the bounds"] * bool(view.is_implied),
         *(f"`{text}` never holds within the bounds" for text in view.impossible_hypotheses),
         *(f"`{text}` is not needed within the bounds" for text in view.needless_hypotheses),
     ]
@@ -177,7 +183,7 @@ def _target_lines(target: Target, epsilon: float, place: str) -> Iterator[str]:
         survivors = [mutant for mutant in target.mutants if mutant.survives]
         yield (
             f"  τ = {figure(target.tau)}: of {counted(len(target.mutants), 'mutant')} of the "
-            f"theorems within ε = {epsilon:g}, {len(survivors)} survived."
+            f"theorems within ε = {epsilon:g}, {len(survivors)} survived within the bounds."
         )
         shown = survivors if target.theorems else survivors[:3]
         yield from (

@@ -112,9 +112,9 @@ def terms_of(formula: Formula) -> Iterator[Term]:
     """Every term that evaluating it can reach, those inside others too."""
     match formula:
         case Holds(term):
-            yield from _subterms(term)
+            yield from subterms(term)
         case Compare(_, left, right):
-            yield from (*_subterms(left), *_subterms(right))
+            yield from (*subterms(left), *subterms(right))
         case Not(inner) | Named(_, inner):
             yield from terms_of(inner)
         case Join(_, left, right):
@@ -123,10 +123,10 @@ def terms_of(formula: Formula) -> Iterator[Term]:
             yield from terms_of(exact or body)
 
 
-def _subterms(term: Term) -> Iterator[Term]:
+def subterms(term: Term) -> Iterator[Term]:
     yield term
     for arg in term.args if isinstance(term, Call | Apply) else ():
-        yield from _subterms(arg)
+        yield from subterms(arg)
 
 
 def guesses_a_range(formula: Formula, positive: bool = True) -> bool:

@@ -23,6 +23,8 @@ class Witness:
     allowed: int
     interpretation: tuple[str, ...] = ()
     """In a `.fol` file, the other symbols' meaning under which that is so."""
+    is_bounded: bool = False
+    """It rests on other calls or on a quantifier's range, so it was checked only within bounds."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Bounds:
     description: str
     rechecked: int | None = None
     """The most candidates with which a score of 1 was found again."""
+    beyond: int = 0
+    """The inputs beyond the bounds at which the output is determined too."""
 
 
 @dataclass(frozen=True)

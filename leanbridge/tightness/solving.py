@@ -25,6 +25,8 @@ SOLVER_STEPS = 30_000_000
 MOST_QUESTIONS = 4000
 BRIEF_CONFLICTS = 100
 """For a question about many cells, which can be as hard as the pigeonhole principle."""
+HASTY_CONFLICTS = 3000
+"""For a first model, if the caller has something better to do than to wait for it."""
 
 
 class Undecided(Exception):
@@ -93,9 +95,10 @@ class _Solver:
     def flag(self, cell: int) -> Any:
         return z3.Bool(f"new{cell}")
 
-    def model(self, *flags: Any) -> dict[int, int] | None:
+    def model(self, *flags: Any, is_hasty: bool = False) -> dict[int, int] | None:
         """For each cell, the bit of its candidate."""
-        self._solver.set("max_conflicts", BRIEF_CONFLICTS if flags[1:] else 2**32 - 1)
+        most = HASTY_CONFLICTS if is_hasty else 2**32 - 1
+        self._solver.set("max_conflicts", BRIEF_CONFLICTS if flags[1:] else most)
         answer = check(self._solver, *flags)
         if answer is None:
             raise Undecided
@@ -112,12 +115,14 @@ class _Solver:
 
 
 @using_z3()
-def is_satisfiable(nodes: Sequence[Node], domains: Sequence[int]) -> bool:
+def is_satisfiable(
+    nodes: Sequence[Node], domains: Sequence[int], *, is_hasty: bool = False
+) -> bool:
     """Raises `Undecided` if Z3 cannot tell."""
     lowest = {cell: domains[cell] & -domains[cell] for node in nodes for cell in cells_of(node)}
     return (
         all(freedom(node, lowest, -1) for node in nodes)
-        or _Solver(nodes, domains).model() is not None
+        or _Solver(nodes, domains).model(is_hasty=is_hasty) is not None
     )
 
 
@@ -129,20 +134,22 @@ class Allowed:
     possibly: dict[int, int]
 
 
-def allowed(store: Store, cells: Iterable[int]) -> Allowed:
+def allowed(store: Store, cells: Iterable[int], *, is_hasty: bool = False) -> Allowed:
     """Raises `Conflict` if no function meets the constraints."""
     masks = {cell: store.domains[cell] for cell in cells}
     found = Allowed(masks, dict(masks))
     for nodes in store.components() if store.nodes else ():
         try:
-            explore(nodes, store.domains, found)
+            explore(nodes, store.domains, found, is_hasty=is_hasty)
         except Undecided:
             continue
     return found
 
 
 @using_z3()
-def explore(nodes: Sequence[Node], domains: Sequence[int], found: Allowed) -> None:
+def explore(
+    nodes: Sequence[Node], domains: Sequence[int], found: Allowed, *, is_hasty: bool = False
+) -> None:
     """Asks for models in which as many cells as can be have a candidate that no earlier model gave
     them.
 
@@ -155,7 +162,7 @@ def explore(nodes: Sequence[Node], domains: Sequence[int], found: Allowed) -> No
         for cell in set(cells_of(node)):
             around[cell].append(node)
     found.surely.update(dict.fromkeys(flags, 0))
-    model = solver.model()
+    model = solver.model(is_hasty=is_hasty)
     if model is None:
         raise Conflict(solver.cells)
     for _ in range(MOST_QUESTIONS):

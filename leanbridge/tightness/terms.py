@@ -80,7 +80,7 @@ class Evaluator:
         symbol = self.world.symbols[number]
         cell = symbol.cells.get(row)
         if cell is None:
-            return None
+            return symbol.known.get(row)
         self.touched.append(cell)
         mask, count = self.domains[cell], len(symbol.candidates)
         if mask & (mask - 1) == 0:

@@ -1,7 +1,7 @@
 """The finite setting of a score: each unknown function as a table with a cell for each input."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 Row = tuple[int, ...]
@@ -28,6 +28,8 @@ class Symbol:
     """From small to large. A set of them is a mask, whose bit `i` stands for the one at `i`."""
     cells: dict[Row, int] = field(default_factory=dict)
     """The inputs, from small to large."""
+    known: Mapping[Row, int] = field(default_factory=dict)
+    """The results at some inputs that have no cell."""
 
 
 class World(ABC):

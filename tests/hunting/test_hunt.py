@@ -1,10 +1,13 @@
+import json
 from statistics import geometric_mean
 
 import pytest
+from click import unstyle
 
 from leanbridge import InputError, LeanFile
+from leanbridge.reports import hunts
 
-from ..support import example, opened
+from ..support import example, opened, run
 
 CALLERS = """
 def gcd' (a b : Nat) : Nat := if h : b = 0 then a else gcd' b (a % b)
@@ -109,3 +112,38 @@ def test_the_table_of_hughes(tmp_path_factory):
     caught = [sum(cell.variant == bug.name for cell in hunt.cells) for bug in hunt.bugs]
     assert (len(hunt.theorems), hunt.excluded, caught) == (77, (), [17, 16, 12, 23, 20, 28, 27, 19])
     assert geometric_mean(cell.mean for cell in hunt.cells) < 5.4
+
+
+def test_a_variant_that_cannot_be_compared_is_neither_uncaught_nor_harmless(tmp_path):
+    source = tmp_path / "Subject.lean"
+    source.write_text(
+        """
+structure Counter where
+  count : Nat
+  scale : Nat → Nat
+def start (n : Nat) : Counter := ⟨n, id⟩
+def startBug (n : Nat) : Counter := ⟨n, (· + 1)⟩
+theorem start_count (n) : (start n).count = n := sorry
+""",
+        "utf-8",
+    )
+    done = run("hunt", source, "--target", "start", "--count", 100, "-f", "json")
+    (hunt,) = json.loads(done.stdout)["hunts"]
+    assert (done.returncode, hunt["uncaught"]) == (2, [])
+    assert [bug["status"] for bug in hunt["bugs"]] == ["unchecked"]
+    assert "could not be compared" in hunt["bugs"][0]["reason"]
+
+
+def test_a_variant_does_not_survive_a_theorem_that_stays_undecided(tmp_path_factory):
+    text = """
+def square (n : Nat) := n * n
+def squareBug (n : Nat) := 4 * n + 2
+theorem is_difference (n) : ∃ a b : Int, (square n : Int) = a * a - b * b := sorry
+"""
+    with opened(tmp_path_factory, text) as file:
+        hunt = file.hunt(["square"], seed=1, count=30, size=3)
+    assert [(bug.status, bug.reason) for bug in hunt.bugs] == [
+        ("unchecked", "`is_difference` could not be decided for it")
+    ]
+    assert "Unknown: squareBug" in unstyle("\n".join(hunts.lines(hunt)))
+    assert "Bugs that nothing catches" not in hunts.page([hunt])

@@ -151,7 +151,7 @@ def test_z3_agrees_with_plain_evaluation(tmp_path, monkeypatch):
         "utf-8",
     )
     questions, explore = [], solving.explore
-    monkeypatch.setattr(solving, "explore", lambda *args: questions.append(explore(*args)))
+    monkeypatch.setattr(solving, "explore", lambda *a, **k: questions.append(explore(*a, **k)))
     (plain,) = score_tightness(path, bound=2, epsilon=0).targets
     assert not questions
     # Constraints that are only kept, and narrow nothing, leave all the work to Z3.

@@ -1,20 +1,27 @@
 """The world of a Lean specification at some bounds, and the larger candidates to try next."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from math import prod
 
+from leanbridge.errors import JobCrashed
 from leanbridge.runtime.values import CHARACTER, Value, string
 from leanbridge.tightness.formulas import Formula
 from leanbridge.tightness.grounding import Grounder
-from leanbridge.tightness.lean.evaluation import Evaluation
+from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed
+from leanbridge.tightness.lean.landmarks import Landmarks, Overreach
 from leanbridge.tightness.lean.reading import Reading, Unknown
 from leanbridge.tightness.lean.spaces import Limits, Spaces, integers
+from leanbridge.tightness.lean.variations import numbers_in
+from leanbridge.tightness.results import USUAL_BOUND
 from leanbridge.tightness.world import Row, Symbol, Wanted, World
 
 MOST_RANGE = 5000
 MOST_LITERALS = 12
+MOST_HELD = 64
 
 
 @dataclass(frozen=True)
@@ -49,14 +56,42 @@ class Setting:
     """All that stays the same while the bounds change."""
 
     def __init__(
-        self, reading: Reading, evaluation: Evaluation, conditions: Sequence[Sequence[Formula]]
-    ) -> None:
+        self, reading: Reading, evaluation: Evaluation, conditions: Sequence[Sequence[Formula]],
+        landmarks: Landmarks, body: int | None,
+    ) -> None:  # fmt: skip
+        """`body` is the operation that runs the target's own code, if that can be done."""
+        self.landmarks, self.body = landmarks, body
         self.reading, self.evaluation, self.conditions = reading, evaluation, conditions
         self.spaces = Spaces(reading, evaluation)
         self.usable = [
             unknown if not reading.symbol_problem(i) else None
             for i, unknown in enumerate(reading.unknowns)
         ]
+
+    @property
+    def can_venture(self) -> bool:
+        return self.landmarks.reach > 0
+
+    def has_landmarks_beyond(self, n: int) -> bool:
+        """A large constant, a word, or a fixed-width number, whose upper half is never listed."""
+        return (
+            any(each >= n for each in self.landmarks.constants)
+            or bool(self.landmarks.words)
+            or any(sort.kind == "ordinal" for sort in self.reading.sorts)
+        )
+
+    @contextmanager
+    def venturing(self) -> Iterator[None]:
+        """Around work beyond the bounds, where a failure says nothing of the bounded values."""
+        undecided = set(self.evaluation.undecided)
+        try:
+            yield
+        except (OperationCrashed, JobCrashed) as crash:
+            is_body = isinstance(crash, OperationCrashed) and crash.operation == self.body
+            if is_body or not self.can_venture:
+                raise
+            raise Overreach from None
+        self.evaluation.undecided = undecided
 
     def input_limits(self, unknown: Unknown, sort: int, n: int) -> Limits:
         """A number that may end up inside the result is one of the few elements."""
@@ -82,29 +117,31 @@ class Setting:
             for u in filter(None, self.usable)
         )
 
+    def columns(self, unknown: Unknown, n: int) -> list[list[int]]:
+        """The values of each argument."""
+        return [self.spaces.values(s, self.input_limits(unknown, s, n)) for s in unknown.inputs]
+
+    def _judge(self, n: int) -> Grounder:
+        return Grounder(LeanWorld(self, n, None, [[] for _ in self.usable]))
+
+    @cached_property
+    def _usual_judge(self) -> Grounder:
+        return self._judge(USUAL_BOUND)
+
+    def admits(self, row: Row, symbol: int = 0, judge: Grounder | None = None) -> bool:
+        """Whether the input meets the precondition."""
+        values = dict(zip(self.reading.unknowns[symbol].variables, row, strict=True))
+        judge = judge or self._usual_judge
+        return all(judge.holds(condition, values) for condition in self.conditions[symbol])
+
     def inputs(self, n: int) -> list[list[Row]]:
         """For each unknown function, those that meet its precondition."""
-        judge = Grounder(LeanWorld(self, n, None, [[] for _ in self.usable]))
-        found = []
-        for unknown, conditions in zip(self.usable, self.conditions, strict=True):
-            columns = (
-                [
-                    list(enumerate(self.spaces.values(s, self.input_limits(unknown, s, n))))
-                    for s in unknown.inputs
-                ]
-                if unknown
-                else [[]]
-            )
+        judge, found = self._judge(n), []
+        for symbol, unknown in enumerate(self.usable):
+            columns = map(enumerate, self.columns(unknown, n)) if unknown else [iter(())]
             ranked = sorted(product(*columns), key=lambda row: sum(rank for rank, _ in row))
-            rows = [tuple(value for _, value in row) for row in ranked]
-            names = unknown.variables if unknown else ()
-            found.append(
-                [
-                    row
-                    for row in rows
-                    if all(judge.holds(c, dict(zip(names, row, strict=True))) for c in conditions)
-                ]
-            )
+            rows = (tuple(value for _, value in row) for row in ranked)
+            found.append([row for row in rows if self.admits(row, symbol, judge)])
         return found
 
 
@@ -112,10 +149,15 @@ class LeanWorld(World):
     is_lean = True
 
     def __init__(
-        self, setting: Setting, n: int, headroom: Headroom | None, inputs: Sequence[Sequence[Row]]
-    ) -> None:
-        """Without `headroom` it has no candidates, and serves only to evaluate preconditions."""
+        self, setting: Setting, n: int, headroom: Headroom | None, inputs: Sequence[Sequence[Row]],
+        further_inputs: Sequence[Row] = (), further_outputs: Sequence[int] = (),
+    ) -> None:  # fmt: skip
+        """Without `headroom` it has no candidates, and serves only to evaluate preconditions.
+
+        The further inputs and outputs lie beyond the bounds. Those inputs are also in `inputs`.
+        """
         super().__init__()
+        self.further_inputs = further_inputs
         self.setting, self.n, self.headroom, self.inputs = (
             setting,
             n,
@@ -136,6 +178,9 @@ class LeanWorld(World):
                     setting.spaces.values(unknown.output, setting.output_limits(unknown, headroom))
                 )
                 self.add_inputs(symbol, rows)
+        listed = set(self.symbols[0].candidates)
+        self.further_outputs = [o for o in dict.fromkeys(further_outputs) if o not in listed]
+        self.symbols[0].candidates += tuple(self.further_outputs)
         if headroom and setting.reading.json["oracles"]:
             setting.evaluation.offer_spares([(*symbol.candidates, 0)[0] for symbol in self.symbols])
 
@@ -146,11 +191,40 @@ class LeanWorld(World):
             self.n,
             headroom or self.headroom,
             [list(filter(keeps, self.inputs[0])), *self.inputs[1:]],
+            list(filter(keeps, self.further_inputs)),
+            self.further_outputs,
         )
+
+    def including(self, rows: Sequence[Row], outputs: Sequence[int]) -> LeanWorld:
+        new = [row for row in dict.fromkeys(rows) if row not in self.symbols[0].cells]
+        return LeanWorld(
+            self.setting,
+            self.n,
+            self.headroom,
+            [[*self.inputs[0], *new], *self.inputs[1:]],
+            [*self.further_inputs, *new],
+            [*self.further_outputs, *outputs],
+        )
+
+    @property
+    def has_all_inputs(self) -> bool:
+        """Whether the target's types have no others."""
+        target = self.setting.reading.unknowns[0]
+        columns = self.setting.columns(target, self.n)
+        return all(map(self.setting.spaces.is_whole, target.inputs, columns, strict=True))
+
+    def named(self, row: Row) -> dict[str, str]:
+        """An input of the target, which need not have a cell."""
+        target = self.symbols[0]
+        texts = map(self.text, target.input_sorts, row, strict=True)
+        return dict(zip(target.parameters, texts, strict=True))
+
+    def assignments(self, row: Row) -> str:
+        return ", ".join(f"{name} := {text}" for name, text in self.named(row).items())
 
     def range(self, sort: int, *, is_narrow: bool = False) -> Sequence[int]:
         if (sort, is_narrow) not in self._ranges:
-            values = self._bounded(sort, is_narrow) + self._literals(sort)
+            values = self._bounded(sort, is_narrow) + self._literals(sort) + self._holders(sort)
             for symbol in self.symbols:
                 values += (
                     row[i]
@@ -159,8 +233,40 @@ class LeanWorld(World):
                     for row in symbol.cells
                 )
                 values += symbol.candidates if symbol.output_sort == sort and not is_narrow else ()
-            self._ranges[sort, is_narrow] = list(dict.fromkeys(values))
+            self._ranges[sort, is_narrow] = list(
+                dict.fromkeys(values + self._outer(sort, is_narrow))
+            )
         return self._ranges[sort, is_narrow]
+
+    def _holders(self, sort: int) -> list[int]:
+        """For a function on numbers, a list or a tree with each of its inputs as the only item.
+
+        Otherwise a theorem about `xs.map f` would seem to say nothing of the larger inputs.
+        """
+        spaces, target, limits = self.setting.spaces, self.symbols[0], Limits(1, 3 * self.n)
+        is_on_numbers = not any(map(spaces.is_sized, (*target.input_sorts, target.output_sort)))
+        is_wanted = is_on_numbers and spaces.is_sized(sort)
+        return (
+            spaces.values(sort, limits)
+            if is_wanted and spaces.count(sort, limits) < MOST_RANGE
+            else []
+        )
+
+    def _outer(self, sort: int, is_narrow: bool) -> list[int]:
+        """The numbers in the further values. And one past each end of the candidates, since the
+        last candidate would otherwise pass for an upper bound of all numbers.
+        """
+        target, kind = self.symbols[0], self.setting.reading.sorts[sort].kind
+        if kind not in ("nat", "int") or is_narrow:
+            return []
+        held = [*((target.output_sort, output) for output in self.further_outputs)]
+        for row in self.further_inputs:
+            held += zip(target.input_sorts, row, strict=True)
+        trees = (self.setting.evaluation.trees(own, [value])[0] for own, value in held)
+        numbers = list(dict.fromkeys(n for tree in trees for n in numbers_in(tree)))[-MOST_HELD:]
+        if target.output_sort == sort and target.candidates:
+            numbers += [max(target.candidates) + 1, min(target.candidates) - 1]
+        return [each for each in numbers if each >= 0 or kind == "int"]
 
     def _bounded(self, sort: int, is_narrow: bool) -> list[int]:
         spaces, room, n = self.setting.spaces, self.headroom, self.n
@@ -235,7 +341,11 @@ class LeanWorld(World):
                 or "every value"
             )
 
+        def more(further: Sequence[object]) -> str:
+            return f", and {len(further):,} more from beyond" * bool(further)
+
         return (
-            f"inputs: {bounds(target.inputs, n, n, 3 * n)}; candidates: "
+            f"inputs: {bounds(target.inputs, n, n, 3 * n)}{more(self.further_inputs)}; candidates: "
             f"{bounds([target.output], room.size, room.elements, room.numbers)}"
+            f"{more(self.further_outputs)}"
         )

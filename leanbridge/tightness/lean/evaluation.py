@@ -1,6 +1,7 @@
 """Having Lean evaluate a specification's operations, each once for the same arguments."""
 
 from collections.abc import Sequence
+from itertools import batched
 
 from leanbridge.bridge.session import Session
 from leanbridge.derive.options import PlanOptions
@@ -15,12 +16,16 @@ from leanbridge.errors import JobCrashed
 from leanbridge.ir.model import Premise
 from leanbridge.limits import DEFAULT_TEST_FUEL
 from leanbridge.runtime.building import Refusals, deep_recursion
-from leanbridge.runtime.values import Value
+from leanbridge.runtime.values import Value, from_wire
 from leanbridge.tightness.lean.messages import Specified
 from leanbridge.tightness.lean.reading import Reading
 from leanbridge.tightness.world import Row, Wanted
 
-_ROWS_PER_REQUEST = 2000
+_ROWS_PER_REQUEST = 500
+"""A request that takes seconds counts as a loop."""
+_CHARACTERS_PER_REQUEST = 40_000
+_MOST_DIGITS = 4000
+"""Python refuses to read much longer numbers, so they count as not known."""
 # A constant would keep the value that it had under the first answers of an oracle.
 _OPTIONS = "set_option compiler.extract_closed false "
 
@@ -123,6 +128,8 @@ class Evaluation:
         self._conversation = session.worker.converse(f"{NAMESPACE}.run")
         self._results: dict[int, dict[Row, int | None]] = {}
         self._texts: dict[tuple[int, int], str] = {}
+        self._trees: dict[tuple[int, int], Value] = {}
+        self._read: dict[tuple[int, Value], str] = {}
         self.undecided: set[int] = set()
         """The operations that have had no result for some arguments."""
 
@@ -131,10 +138,10 @@ class Evaluation:
 
     def _ask(self, task: str, subject: int, fields: Sequence[str]) -> list[str]:
         answers: list[str] = []
-        for start in range(0, len(fields), _ROWS_PER_REQUEST):
-            answers += self._conversation.ask(
-                "\t".join([task, str(subject), *fields[start : start + _ROWS_PER_REQUEST]])
-            ).split("\t")
+        longest = max(map(len, fields), default=0) + 1
+        step = max(1, min(_ROWS_PER_REQUEST, _CHARACTERS_PER_REQUEST // longest))
+        for batch in batched(fields, step, strict=False):
+            answers += self._conversation.ask("\t".join([task, str(subject), *batch])).split("\t")
         return answers
 
     def _run(self, task: str, operation: int, rows: Sequence[Row]) -> list[str]:
@@ -142,6 +149,7 @@ class Evaluation:
             answers = self._ask(task, operation, [",".join(map(str, row)) for row in rows])
         except JobCrashed as crash:
             raise OperationCrashed(operation, f"evaluating it gave no result: {crash}") from None
+        answers = [answer if len(answer) <= _MOST_DIGITS else "?" for answer in answers]
         if "?" in answers:
             self.undecided.add(operation)
         return answers
@@ -174,11 +182,16 @@ class Evaluation:
 
     def read(self, sort: int, values: Sequence[Value]) -> list[int]:
         """Leaves out what is not a value of the type."""
-        return [
-            int(answer)
-            for answer in self._ask("read", sort, [value.wire for value in values])
-            if answer != "?"
-        ]
+        new = [each for each in dict.fromkeys(values) if (sort, each) not in self._read]
+        answers = self._ask("read", sort, [each.wire for each in new])
+        self._read.update(zip(((sort, each) for each in new), answers, strict=True))
+        return [int(answer) for each in values if (answer := self._read[sort, each]) != "?"]
+
+    def trees(self, sort: int, values: Sequence[int]) -> list[Value]:
+        new = [each for each in dict.fromkeys(values) if (sort, each) not in self._trees]
+        trees = map(from_wire, self._ask("wire", sort, list(map(str, new))))
+        self._trees.update(zip(((sort, each) for each in new), trees, strict=True))
+        return [self._trees[sort, each] for each in values]
 
     def text(self, sort: int, value: int) -> str:
         if (sort, value) not in self._texts:

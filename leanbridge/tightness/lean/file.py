@@ -15,10 +15,13 @@ from leanbridge.limits import DEFAULT_TEST_FUEL
 from leanbridge.runtime.building import deep_recursion
 from leanbridge.runtime.subjects import Conditions
 from leanbridge.runtime.suite import Suite
+from leanbridge.runtime.values import Value
 from leanbridge.tightness.formulas import Formula, Theorem
 from leanbridge.tightness.lean.bounded import Setting
 from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program
+from leanbridge.tightness.lean.landmarks import Landmarks, Overreach
 from leanbridge.tightness.lean.messages import Specification, Spoiled
+from leanbridge.tightness.lean.proofs import is_proved
 from leanbridge.tightness.lean.reading import Translator, Unevaluable
 from leanbridge.tightness.lean.scoring import SCORE_ALONE, Depth, score_target
 from leanbridge.tightness.lean.targets import find_targets
@@ -67,15 +70,20 @@ def prepared(session: Session, name: str, question: Question) -> Program:
     if isinstance(reply, Impossible):
         raise InputError(f"`{name}` cannot be scored: {reply.reason}")
     Suite.require([each["name"] for each in reply.specification["outline"]], question.theorems)
-    program = Program(session, reply, question.options)
+    program = Program(session, reply, question.options, reads_values=True)
     if problem := program.reading.symbol_problem(0):
         raise InputError(f"{problem}.")
     return program
 
 
-def scored(session: Session, program: Program, question: Question) -> Target:
-    work = partial(score_target, bound=question.bound, depth=question.depth)
-    return within(session, program, work)
+def scored(
+    session: Session, program: Program, question: Question, leads: Sequence[Value] = ()
+) -> Target:
+    work = partial(score_target, bound=question.bound, depth=question.depth, leads=leads)
+    claim = within(session, program, work)
+    if claim.if_proved and any(is_proved(session, commands) for commands in claim.proofs):
+        return claim.if_proved
+    return claim.target
 
 
 def _target(session: Session, name: str, question: Question) -> Target:
@@ -86,7 +94,7 @@ def _target(session: Session, name: str, question: Question) -> Target:
         return replace(target, name=name)
     if not described["statements"]:
         return replace(target, notes=("None of the theorems is about it.",))
-    if described["hasBody"] and question.depth.views and target.status == "scored":
+    if described["hasBody"] and question.depth.views and target.tightness is not None:
         return _with_wrong_programs(
             session, target, [statement["name"] for statement in described["statements"]], question
         )
@@ -96,7 +104,12 @@ def _target(session: Session, name: str, question: Question) -> Target:
 def within[T](
     session: Session, program: Program, work: Callable[[Setting, Sequence[Theorem]], T]
 ) -> T:
-    """An operation that loops or crashes takes the job with it, so all starts again without it."""
+    """An operation that loops or crashes takes the job with it, so all starts again without it.
+
+    If that happened beyond the bounds, the next search stays nearer to them instead.
+    """
+    described = program.reading.json
+    landmarks = Landmarks(tuple(described["numbers"]), tuple(described["words"]))
     while True:
         translator = Translator(
             program.reading, program.problems.get, program.open_ended.__contains__
@@ -112,8 +125,12 @@ def within[T](
             raise InputError(f"the precondition cannot be evaluated: {problem}") from None
         session.progress("Scoring", 0, None)
         try:
+            body = None if described["body"] in program.problems else described["body"]
             with closing(Evaluation(session)) as evaluation:
-                return work(Setting(program.reading, evaluation, conditions), theorems)
+                setting = Setting(program.reading, evaluation, conditions, landmarks, body)
+                return work(setting, theorems)
+        except Overreach:
+            landmarks = replace(landmarks, reach=landmarks.lower_reach)
         except OperationCrashed as crash:
             if crash.operation in program.problems:
                 raise InputError(f"its values cannot be listed: {crash.reason}") from None
@@ -170,6 +187,11 @@ def _with_wrong_programs(
             )
             return replace(target, notes=(note,))
     survivors = tuple(bug for bug in bugs if bug.status == "survived")
+    if survivors and target.is_complete:
+        # One of the two is mistaken, and the theorems are asked again where the programs differ.
+        leads = [hunter.differing_inputs[bug.name] for bug in survivors]
+        target = scored(session, prepared(session, target.name, question), question, leads)
+        survivors = () if target.is_complete else survivors
     notes = (
         f"The wrong programs were not tested on `{each.name}`: {each.reason}."
         for each in excluded

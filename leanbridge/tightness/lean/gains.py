@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from leanbridge.errors import InputError
 from leanbridge.tightness.formulas import Call, Formula, Theorem, terms_of
 from leanbridge.tightness.lean.bounded import Setting
-from leanbridge.tightness.lean.scoring import SCORE_ALONE, Scored, TooLarge, described, settled
+from leanbridge.tightness.lean.scored import Scored, TooLarge
+from leanbridge.tightness.lean.scoring import SCORE_ALONE, described, withdrawn
+from leanbridge.tightness.lean.settling import Settled, settled
 from leanbridge.tightness.results import Target
 from leanbridge.tightness.specification import Specification, score
 
@@ -37,6 +39,14 @@ def _calls(formula: Formula) -> int:
 
 def _cost(formula: Formula) -> tuple[int, int]:
     return _calls(formula), len(set(terms_of(formula)))
+
+
+def _vouched(found: Settled) -> float | None:
+    """A score of 1 that is in doubt counts as if one more input had two allowed outputs."""
+    target = found.scored.target
+    if found.scored.tightness != 1 or not found.doubt:
+        return found.scored.tightness
+    return score([0b1] * len(target.cells) + [0b11], len(target.candidates))
 
 
 class _Greedy:
@@ -96,8 +106,9 @@ def best_additions(
     stated = [each for each in theorems if each.name not in offered]
     formulas = {t.name: t.formula for t in theorems if t.formula and t.name in offered}
     formulas = dict(sorted(formulas.items(), key=lambda entry: _cost(entry[1])))
-    scored, _ = settled(setting, stated, bound)
-    if scored.tightness is None:
+    start = settled(setting, stated, bound)
+    scored = start.scored
+    if scored.tightness is None or start.doubt:
         raise InputError("the file's own theorems give it no score; `tightness` says why.")
     is_partial = scored.tightness < 1 and (
         scored.specification.is_partial
@@ -114,11 +125,14 @@ def best_additions(
             break
         with suppress(TooLarge):
             whole = [each for each in theorems if each in stated or each.name in names]
-            larger, _ = settled(setting, whole, found.n)
+            checked = settled(setting, whole, bound)
+            larger = checked.scored
+            found.after = min(found.after, max(found.before, _vouched(checked) or found.after))
             again = Scored(larger.world, stated)
             if (
                 larger.allowed
-                and larger.world.headroom != scored.world.headroom
+                and larger.world.n == found.n
+                and larger.world.description() != scored.world.description()
                 and again.tightness is not None
             ):
                 scored = again
@@ -134,7 +148,12 @@ def with_one_more(
     setting: Setting, theorems: Sequence[Theorem], *, name: str, bound: int | None
 ) -> tuple[float | None, Target]:
     """The score without the named theorem, and the result with it, among the same candidates."""
-    scored, rechecked = settled(setting, theorems, bound)
+    found = settled(setting, theorems, bound)
+    scored = found.scored
     others = [each for each in theorems if each.name != name]
     before = Scored(scored.world, others).tightness if scored.allowed else None
-    return before, described(scored, theorems, rechecked, SCORE_ALONE)
+    target = described(found, SCORE_ALONE)
+    if found.doubt and target.is_complete:
+        target = replace(target, tightness=_vouched(found), is_complete=False, is_lower_bound=True)
+        return (_vouched(found) if before == 1 else before), target
+    return before, withdrawn(target, found.doubt)

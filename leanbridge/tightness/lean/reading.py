@@ -136,7 +136,7 @@ class Reading:
             tuple(map(self.sort, json["inputs"])),
             self.sort(json["output"]),
             tuple(json["conditions"]),
-            " ∧ ".join(json["conditionLabels"]),
+            " ∧ ".join(dict.fromkeys(json["conditionLabels"])),
         )
 
     def listing_problem(self, sort: int, seen: frozenset[int] = frozenset()) -> str | None:

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from math import prod
+from math import inf, prod
 
 from leanbridge.runtime.values import CHARACTER, Value, number, string
 from leanbridge.tightness.lean.evaluation import Evaluation
 from leanbridge.tightness.lean.reading import Reading
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_MOST_LISTED = 256
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,27 @@ class Spaces:
     def __init__(self, reading: Reading, evaluation: Evaluation) -> None:
         self._reading, self._evaluation = reading, evaluation
         self._count_of_size = cache(self._count)
+        self._total = cache(self._count_all)
         self._values_of_size = cache(self._values)
 
     def is_sized(self, sort: int) -> bool:
         return self._reading.sorts[sort].is_sized or self._reading.sorts[sort].kind == "string"
+
+    def is_whole(self, sort: int, values: Sequence[int]) -> bool:
+        """Whether the type has no other values."""
+        return len(set(values)) >= self._total(sort)
+
+    def _count_all(self, sort: int) -> float:
+        """At least the number of its values."""
+        described = self._reading.sorts[sort]
+        if described.kind == "ordinal":
+            probes = list(map(number, range(_MOST_LISTED + 1)))
+            count = len(self._evaluation.read(sort, probes))
+            return count if count <= _MOST_LISTED else inf
+        if described.kind != "data" or described.is_sized or described.problem:
+            return 2 if described.kind == "bool" else inf
+        fields = (self._reading.operations[each].sorts for each in described.constructors)
+        return sum(prod(map(self._total, sorts)) for sorts in fields)
 
     def count(self, sort: int, limits: Limits) -> int:
         """At most this many; nothing is listed to find that out."""
