@@ -29,6 +29,7 @@ public import LeanBridge.Testing.Variant
 public import LeanBridge.Testing.Property
 public import LeanBridge.Testing.Messages
 public import LeanBridge.Testing.Tasks
+public import LeanBridge.Tables.Messages
 public import LeanBridge.Tables
 
 public section

@@ -1,13 +1,9 @@
 module
 
+public import LeanBridge.Tables.Messages
 public import LeanBridge.Testing.Tasks
 
-/-!
-Evaluating the parts of a specification for Python, which knows values only by number.
-
-A request is a line with tab-separated fields: a task, the number of an operation or a type, and its
-arguments. The answer is a line with a field for each argument.
--/
+/-! Evaluating the parts of a specification for Python, which knows values only by number. -/
 
 public section
 set_option autoImplicit true
@@ -77,28 +73,29 @@ def consult (dialogue : IO.Ref Dialogue) (symbol : Nat) (result : Domain α) (ar
     | none, answer :: answers => (answer, { d with answers, asked := (call, answer) :: d.asked })
     | none, [] => (d.spare.getD symbol 0, { d with wanted := d.wanted <|> call })
 
-def numbers (text : String) : List Int := (text.splitOn ",").filterMap String.toInt?
-
 /-- Answers requests until an empty line. An operation comes with the number of its arguments. -/
 def serve (dialogue : IO.Ref Dialogue) (kinds : Array Kind) (operations : Array (Nat × Operation)) : IO Unit :=
-  Testing.catchingPanics fun _ => do
-  let shown (result : Option Int) := result.elim "?" toString
-  repeat
-    let task :: subject :: fields := ((← (← IO.getStdin).getLine).dropEnd 1).toString.splitOn "\t" | break
-    let answer (field : String) : IO String := do
-      match task, kinds[subject.toNat!]?, operations[subject.toNat!]? with
-      | "text", some kind, _ => (·.text) <$> kind.view field.toInt!
-      | "wire", some kind, _ => (·.wire) <$> kind.view field.toInt!
-      | "read", some kind, _ => shown <$> kind.read (.ofWire field)
-      | "apply", _, some (_, operation) => shown <$> operation (numbers field).toArray
-      | "explore", _, some (arity, operation) =>
-        let row := numbers field
-        dialogue.modify fun d => { spare := d.spare, answers := row.drop arity }
-        let result ← operation row.toArray
-        return (← dialogue.get).wanted.elim (shown result) fun call => "!" ++ ",".intercalate (call.map toString)
-      | _, _, _ => dialogue.set { spare := (numbers field).toArray }; return ""
-    IO.println ("\t".intercalate (← fields.mapM answer))
-    Job.flush
+  let withOperation (number : Nat) (rows : List (List Int)) (answer : Nat → Operation → IO Reply) : IO Unit := do
+    let some (arity, operation) := operations[number]? | Testing.unknownNumber number
+    if rows.any (·.length < arity) then return ← Job.refuse s!"operation {number} takes {arity} arguments"
+    (← answer arity operation).send
+  let withKind (sort : Nat) (answer : Kind → IO Reply) : IO Unit := do
+    let some kind := kinds[sort]? | Testing.unknownNumber sort
+    (← answer kind).send
+  let answer : Request → IO Unit
+    | .apply number rows => withOperation number rows fun _ operation => .numbers <$> rows.mapM (operation ·.toArray)
+    | .explore number rows => withOperation number rows fun arity operation => .explored <$> rows.mapM fun row => do
+      dialogue.modify fun d => { spare := d.spare, answers := row.drop arity }
+      let result ← operation row.toArray
+      return (← dialogue.get).wanted.elim (.result result) .wanted
+    | .offer spares => do
+      dialogue.set { spare := spares.toArray }
+      Reply.send (.numbers [])
+    | .read sort wires => withKind sort fun kind => .numbers <$> wires.mapM (kind.read <| .ofWire ·)
+    | .print sort values asWire => withKind sort fun kind => .texts <$> values.mapM fun number => do
+      let value ← kind.view number
+      return if asWire then value.wire else value.text
+  Testing.catchingPanics fun _ => Job.serve answer []
 
 end LeanBridge.Tables
 end

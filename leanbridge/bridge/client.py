@@ -9,8 +9,7 @@ from typing import Any
 
 from leanbridge.bridge.channel import Channel
 from leanbridge.bridge.compilation import Compilation, Impossible
-from leanbridge.bridge.conversation import Conversation
-from leanbridge.bridge.interpreter import interpret
+from leanbridge.bridge.interpreter import Conversation, interpret
 from leanbridge.bridge.loading import Loaded
 from leanbridge.bridge.program import Program
 from leanbridge.bridge.source import Source
@@ -89,9 +88,11 @@ class Client(ABC):
         deadline.attach(channel.pid)
         return interpret(channel, protocol.Run(entry, arguments), deadline)
 
-    def converse(self, entry: str) -> Conversation:
+    def converse(self, entry: str, deadline: Deadline) -> Conversation:
         """Close it before anything else is asked of the worker."""
-        return Conversation(self._ready(), entry)
+        channel = self._ready()
+        deadline.attach(channel.pid)
+        return Conversation(channel, entry, deadline)
 
     def compile(self, entry: str, *, links_runtime: bool = False, work: float = inf) -> Program:
         """The native executable of a job. Raises `NativeUnavailable` if there can be none.

@@ -12,13 +12,13 @@ from leanbridge.discovery.statements import Hypotheses, theorem
 from leanbridge.discovery.terms import Symbol, Term
 from leanbridge.discovery.trials import subjects_of
 from leanbridge.errors import InputError, JobCrashed
+from leanbridge.runtime.evaluation import Evaluation, OperationCrashed
 from leanbridge.runtime.runner import Runner
 from leanbridge.runtime.subjects import Conditions
 from leanbridge.runtime.tasks import Draw
-from leanbridge.runtime.values import NUMBER, Value
-from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program
+from leanbridge.runtime.values import NUMBER, Row, Value
 from leanbridge.tightness.lean.messages import Terms
-from leanbridge.tightness.world import Row
+from leanbridge.tightness.lean.program import Program
 
 POOL, FIRST = 500, 48
 Assignment = Mapping[Symbol, Value]

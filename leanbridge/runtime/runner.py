@@ -1,4 +1,4 @@
-"""The one way to put requests to a job, whether it is interpreted or native code."""
+"""Putting requests to a job, whether it is interpreted or native code, and within its limits."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -9,13 +9,31 @@ from typing import Any
 from leanbridge.bridge import memo
 from leanbridge.bridge.program import cached_program
 from leanbridge.bridge.session import Session
-from leanbridge.bridge.watch import Watch
 from leanbridge.runtime.compiling import ENTRY, Compiler
 from leanbridge.runtime.protocol import Request
+from leanbridge.runtime.watch import Watch
 from leanbridge.toolchain.processes import Deadline
 
 _WATCHED_STACK_KB = 128 << 10
 """Small enough that an endless recursion fills it before it would be taken for a loop."""
+
+
+class Dialogue:
+    """A job that keeps its state between requests, and gives one reply to each."""
+
+    def __init__(self, session: Session) -> None:
+        """Close it before anything else is asked of the session."""
+        self._watch = Watch(Event())
+        self._conversation = session.worker.converse(ENTRY, self._watch)
+
+    def ask[R](self, request: Request[R]) -> R:
+        """Raises `JobCrashed` if the user's code loops, overflows the stack or ends the job."""
+        self._watch.heard()
+        return next(request.replies(self._conversation.answers(request.line())))
+
+    def close(self) -> None:
+        self._watch.heard()
+        self._conversation.close()
 
 
 class Runner:

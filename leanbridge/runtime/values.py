@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 _SEPARATOR = "\x1f"
@@ -59,6 +60,19 @@ def string(text: str) -> Value:
 
 def listed(items: Iterable[Value]) -> Value:
     return Value(SEQUENCE, "[", tuple(items))
+
+
+Row = tuple[int, ...]
+"""The arguments of an operation, each as a number: a `Nat` or an `Int` is itself, a `Bool` is 0 or
+1, and any other value has the serial number that an `Evaluation` gave it."""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """An operation called an unknown function, and needs the result to go on."""
+
+    symbol: int
+    args: Row
 
 
 class Input(NamedTuple):

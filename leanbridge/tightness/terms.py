@@ -6,8 +6,9 @@ from itertools import chain, product, repeat
 from math import prod
 from typing import NamedTuple, cast
 
+from leanbridge.runtime.values import Row, Wanted
 from leanbridge.tightness.constraints import Constraint, among, bits, joined, mask_of, related
-from leanbridge.tightness.world import Row, Wanted, World
+from leanbridge.tightness.world import World
 
 SPARSE_SHARE = 4
 """A cell with under this part of its candidates left gets tables of its own, which are smaller."""

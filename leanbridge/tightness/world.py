@@ -4,18 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-Row = tuple[int, ...]
-"""Values are numbers: a `Nat` or an `Int` itself, 0 or 1 for a truth, and otherwise a serial
-number.
-"""
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """An operation called an unknown function, and needs the result to go on."""
-
-    symbol: int
-    args: Row
+from leanbridge.runtime.values import Row, Wanted
 
 
 @dataclass

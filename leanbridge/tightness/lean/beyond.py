@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from leanbridge.runtime.values import Value
+from leanbridge.runtime.values import Row, Value
 from leanbridge.tightness.formulas import Join, guesses_a_range
 from leanbridge.tightness.lean.cases import Case, Cases
 from leanbridge.tightness.lean.conflicts import forced_outputs
 from leanbridge.tightness.lean.proofs import Writer
 from leanbridge.tightness.lean.scored import Scored
-from leanbridge.tightness.world import Row
 
 MOST_WORK, MOST_INPUTS = 400_000, 300
 RETRIED_INPUTS = 16

@@ -8,16 +8,16 @@ from itertools import product
 from math import prod
 
 from leanbridge.errors import JobCrashed
-from leanbridge.runtime.values import CHARACTER, Value, string
+from leanbridge.runtime.evaluation import Evaluation, OperationCrashed
+from leanbridge.runtime.values import CHARACTER, Row, Value, Wanted, string
 from leanbridge.tightness.formulas import Formula
 from leanbridge.tightness.grounding import Grounder
-from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed
 from leanbridge.tightness.lean.landmarks import Landmarks, Overreach
 from leanbridge.tightness.lean.reading import Reading, Unknown
 from leanbridge.tightness.lean.spaces import Limits, Spaces, integers
 from leanbridge.tightness.lean.variations import numbers_in
 from leanbridge.tightness.results import USUAL_BOUND
-from leanbridge.tightness.world import Row, Symbol, Wanted, World
+from leanbridge.tightness.world import Symbol, World
 
 MOST_RANGE = 5000
 MOST_LITERALS = 12

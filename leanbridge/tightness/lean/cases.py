@@ -7,6 +7,7 @@ way. Until an input has turned it that way, nothing is known of what the theorem
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from leanbridge.runtime.values import Row
 from leanbridge.tightness.formulas import (
     Apply,
     Compare,
@@ -21,7 +22,6 @@ from leanbridge.tightness.formulas import (
 )
 from leanbridge.tightness.instances import calls_of, conditions, variables_of
 from leanbridge.tightness.lean.pointwise import Pointwise
-from leanbridge.tightness.world import Row
 
 
 class Case(NamedTuple):

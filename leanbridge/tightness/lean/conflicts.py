@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from string import printable
 
+from leanbridge.runtime.values import Row
 from leanbridge.tightness.formulas import Call, Compare, Formula, Join, Truth, guesses_a_range
 from leanbridge.tightness.instances import calls_of
 from leanbridge.tightness.lean.bounded import Headroom, LeanWorld
@@ -10,7 +11,6 @@ from leanbridge.tightness.lean.pointwise import Pointwise
 from leanbridge.tightness.lean.proofs import Writer
 from leanbridge.tightness.lean.scored import MOST_CANDIDATES, MOST_PAIRS, Scored, TooLarge
 from leanbridge.tightness.lean.variations import to_word
-from leanbridge.tightness.world import Row
 
 MOST_SIZED_ESCAPE = 25_000
 MOST_SEARCHED = 400

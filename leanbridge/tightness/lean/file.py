@@ -13,14 +13,15 @@ from leanbridge.errors import InputError, LeanError, NoTarget, placed
 from leanbridge.hunting.hunt import Hunter, Quarry
 from leanbridge.limits import DEFAULT_TEST_FUEL
 from leanbridge.runtime.building import deep_recursion
+from leanbridge.runtime.evaluation import Evaluation, OperationCrashed
 from leanbridge.runtime.subjects import Conditions
 from leanbridge.runtime.suite import Suite
 from leanbridge.runtime.values import Value
 from leanbridge.tightness.formulas import Formula, Theorem
 from leanbridge.tightness.lean.bounded import Setting
-from leanbridge.tightness.lean.evaluation import Evaluation, OperationCrashed, Program
 from leanbridge.tightness.lean.landmarks import Landmarks, Overreach
 from leanbridge.tightness.lean.messages import Specification, Spoiled
+from leanbridge.tightness.lean.program import Program
 from leanbridge.tightness.lean.proofs import is_proved
 from leanbridge.tightness.lean.reading import Translator, Unevaluable
 from leanbridge.tightness.lean.scoring import SCORE_ALONE, Depth, score_target

@@ -11,7 +11,7 @@ from itertools import islice, product
 from math import prod
 from typing import cast
 
-from leanbridge.runtime.values import Value
+from leanbridge.runtime.values import Row, Value
 from leanbridge.tightness.constraints import bits
 from leanbridge.tightness.formulas import (
     Apply,
@@ -43,7 +43,7 @@ from leanbridge.tightness.lean.proposals import Proposals
 from leanbridge.tightness.lean.variations import numbers_in, pieces
 from leanbridge.tightness.specification import Specification
 from leanbridge.tightness.terms import TooLarge
-from leanbridge.tightness.world import Row, Symbol, World
+from leanbridge.tightness.world import Symbol, World
 
 MOST_WORK = 30_000
 """For one question."""

@@ -5,11 +5,10 @@ from functools import cached_property
 from itertools import chain, islice, product, zip_longest
 from random import Random
 
-from leanbridge.runtime.values import CONSTRUCTOR, NUMBER, SEQUENCE, Value, number, string
+from leanbridge.runtime.values import CONSTRUCTOR, NUMBER, SEQUENCE, Row, Value, number, string
 from leanbridge.tightness.lean import variations
 from leanbridge.tightness.lean.bounded import Headroom, Setting
 from leanbridge.tightness.lean.variations import Change, Path, anywhere, everywhere, put
-from leanbridge.tightness.world import Row
 
 SEEDS = 40
 """Of the inputs within the bounds, as starting points."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from statistics import fmean
 
 from leanbridge.errors import InputError
+from leanbridge.runtime.values import Row
 from leanbridge.tightness.constraints import Conflict
 from leanbridge.tightness.formulas import Formula, Theorem
 from leanbridge.tightness.grounding import MOST_INSTANCES, Grounder
@@ -12,7 +13,6 @@ from leanbridge.tightness.lean.bounded import LeanWorld
 from leanbridge.tightness.lean.pointwise import Pointwise
 from leanbridge.tightness.solving import Allowed, allowed
 from leanbridge.tightness.specification import Specification, score
-from leanbridge.tightness.world import Row
 
 MOST_INPUTS = MOST_CANDIDATES = 100_000
 MOST_PAIRS = 2_500_000

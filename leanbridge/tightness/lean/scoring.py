@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from leanbridge.runtime.values import Value
+from leanbridge.runtime.values import Row, Value
 from leanbridge.tightness import results
 from leanbridge.tightness.analysis import Analysis
 from leanbridge.tightness.formulas import (
@@ -32,7 +32,6 @@ from leanbridge.tightness.results import (
     share_killed,
 )
 from leanbridge.tightness.specification import score
-from leanbridge.tightness.world import Row
 
 _UNCHECKED = (
     "no input with two allowed outputs could be confirmed, so the theorems may say more than this "

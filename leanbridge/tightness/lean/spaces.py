@@ -6,8 +6,8 @@ from functools import cache
 from itertools import product
 from math import inf, prod
 
+from leanbridge.runtime.evaluation import Evaluation
 from leanbridge.runtime.values import CHARACTER, Value, number, string
-from leanbridge.tightness.lean.evaluation import Evaluation
 from leanbridge.tightness.lean.reading import Reading
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"

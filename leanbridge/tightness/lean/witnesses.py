@@ -6,6 +6,7 @@ from functools import cache
 from itertools import islice
 from math import ceil
 
+from leanbridge.runtime.values import Row
 from leanbridge.tightness.constraints import Conflict, bits, cells_of
 from leanbridge.tightness.grounding import Grounder
 from leanbridge.tightness.lean.bounded import LeanWorld
@@ -13,7 +14,6 @@ from leanbridge.tightness.lean.scored import Scored
 from leanbridge.tightness.results import Witness
 from leanbridge.tightness.solving import Allowed, Undecided, is_satisfiable
 from leanbridge.tightness.specification import Specification
-from leanbridge.tightness.world import Row
 
 MOST_INPUTS, MOST_OUTPUTS = 12, 8
 """That are tried for a witness."""
