@@ -88,8 +88,8 @@ def answerVariants (variations : Array Variation) (compared : Array Json) (theor
 def answerSpecification (target : Name) (pre : Option Name) (theorems : Array String) : ExtractM Answer := do
   let spoiled ← spoiledTheorems target theorems
   unless spoiled.isEmpty do return .spoiled spoiled
-  unlessImpossible (specificationFields target pre theorems) fun fields => do
-    return .specified (← completed {}) (obj fields)
+  unlessImpossible (specificationOf target pre theorems) fun specification => do
+    return .specified (← completed {}) specification
 
 /-- Names and specs mean what they would at the end of the file. New theorems and terms are read inside `space`. -/
 def answer (space : Name) (assumed : Array String) (question : Question) (keepsScopes : Bool) : CommandElabM Answer := do
@@ -114,7 +114,7 @@ def answer (space : Name) (assumed : Array String) (question : Question) (keepsS
   | .terms texts =>
     let terms ← inNamespace space (liftTermElabM (texts.mapM elaborateTerm?))
     extracting do
-      let specification ← termsJson terms
+      let specification ← asOperations terms
       return .specified (← completed {}) specification
   | .vocabulary texts => withResolved texts fun names => do
     let vocabulary ← inNamespace space (liftTermElabM (runExtraction (vocabularyJson names)))

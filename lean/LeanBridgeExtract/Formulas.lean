@@ -117,7 +117,7 @@ def operationNumber (variables : Array Expr) (body : Expr) (consults : Bool) : F
     if let some obstacle ← obstacleTo body then throwError "`{body}` cannot be run: {obstacle}"
     pure [("code", toJson (← code body))]
   let described := obj <| meaning ++ [
-    ("variables", .arr (← variables.mapM (variableJson ·))), ("consults", Json.bool consults),
+    ("variables", .arr (← variables.mapM (termJson ·))), ("consults", Json.bool consults),
     ("sorts", .arr (← variables.mapM fun x => do sortJson (← inferType x))), ("sort", ← sortJson (← inferType body))]
   modifyGet fun s => (s.operations.size, { s with operations := s.operations.push described, numbers := s.numbers.insert key s.operations.size })
 
@@ -126,12 +126,12 @@ partial def valueJson (e : Expr) : FormulaM Json := do
   let e := e.cleanupAnnotations
   let described (fields : List (String × Json)) : FormulaM Json :=
     return obj (("label", ← label e) :: ("sort", ← sortJson (← inferType e)) :: fields)
-  if let .fvar fvar := e then return ← described [("var", ← variableId fvar)]
+  if let .fvar fvar := e then return ← described [("tag", "variable"), ("name", ← variableId fvar)]
   if let some n := e.int? then
-    if ← isNumberType (← inferType e) then return ← described [("number", toJson n)]
+    if ← isNumberType (← inferType e) then return ← described [("tag", "number"), ("value", toJson n)]
   if ← isCall e then
     let (symbol, arguments) ← splitCall e
-    return ← described [("symbol", symbol), ("args", .arr (← arguments.mapM valueJson))]
+    return ← described [("tag", "call"), ("symbol", symbol), ("args", .arr (← arguments.mapM valueJson))]
   described (← applicationFields e)
 
 /-- `e` as an operation on its variables and on the results of its calls. -/
@@ -150,13 +150,13 @@ partial def applicationFields (e : Expr) (mayConsult := true) : FormulaM (List (
     if ← variables.anyM (isProof ·) then throwError "`{e}` depends on a proof"
     let number ← operationNumber variables body consults
     let args ← variables.mapM fun x => valueJson ((results.idxOf? x).elim x (calls[·]!))
-    return [("operation", number), ("args", .arr args)]
+    return [("tag", "apply"), ("operation", number), ("args", .arr args)]
 end
 
 def atomJson (p : Expr) (mayConsult := true) : FormulaM Json := do
   let term ← if ← isCall p then valueJson p else
     pure (obj ((← applicationFields p mayConsult) ++ [("label", ← label p), ("sort", ← sortJson (.sort .zero))]))
-  return obj [("kind", "holds"), ("term", term)]
+  return obj [("tag", "holds"), ("term", term)]
 
 /-- A comparison that Python can make itself: equality of data, or the order of numbers. -/
 def comparisonOf? (p : Expr) : FormulaM (Option (String × Expr × Expr)) := do
@@ -168,9 +168,9 @@ def comparisonOf? (p : Expr) : FormulaM (Option (String × Expr × Expr)) := do
 
 partial def formulaJson (p : Expr) : FormulaM Json := do
   let p := tidy p
-  let joined (kind : String) (a b : Json) := obj [("kind", kind), ("left", a), ("right", b)]
+  let joined (kind : String) (a b : Json) := obj [("tag", "join"), ("kind", kind), ("left", a), ("right", b)]
   let both (kind : String) (a b : Expr) : FormulaM Json := return joined kind (← formulaJson a) (← formulaJson b)
-  let negated (inner : Json) := obj [("kind", "not"), ("inner", inner)]
+  let negated (inner : Json) := obj [("tag", "not"), ("inner", inner)]
   let bound (kind : String) (name : Name) (type : Expr) (body : Expr → Expr) : FormulaM Json := do
     withLocalDeclD ((← getLCtx).getUnusedName name.eraseMacroScopes) type fun x => do
       if ← isProp type then return joined (if kind == "all" then "implies" else "and") (← formulaJson type) (← formulaJson (body x))
@@ -180,11 +180,11 @@ partial def formulaJson (p : Expr) : FormulaM Json := do
       let ranged ← try pure [("sort", ← sortJson type), ("body", ← formulaJson (body x))]
         catch error => if exact.isSome then pure [] else throw error
       if ranged.isEmpty then return exact.get!
-      return obj (ranged ++ [("kind", Json.str kind), ("var", ← variableId x.fvarId!), ("name", ← label x), ("type", ← label type), ("exact", toJson exact)])
+      return obj (ranged ++ [("tag", Json.str "quantifier"), ("kind", Json.str kind), ("var", ← variableId x.fvarId!), ("name", ← label x), ("type", ← label type), ("exact", toJson exact)])
   if let .forallE name type body _ := p then return ← bound "all" name type (body.instantiate1 ·)
   match_expr p with
-  | True => return obj [("kind", "truth"), ("value", true)]
-  | False => return obj [("kind", "truth"), ("value", false)]
+  | True => return obj [("tag", "truth"), ("value", true)]
+  | False => return obj [("tag", "truth"), ("value", false)]
   | Not a => negated <$> formulaJson a
   | And a b => both "and" a b
   | Or a b => both "or" a b
@@ -194,7 +194,7 @@ partial def formulaJson (p : Expr) : FormulaM Json := do
   | ite _ c _ a b => return joined "and" (← both "implies" c a) (← both "implies" (mkNot c) b)
   | _ =>
     if let some (relation, left, right) ← comparisonOf? p then
-      return (joined "compare" (← valueJson left) (← valueJson right)).setObjVal! "relation" relation
+      return obj [("tag", "compare"), ("relation", Json.str relation), ("left", ← valueJson left), ("right", ← valueJson right)]
     -- A definition may hide a quantifier that only a range can settle.
     if p.getAppFn.constName?.any (isUsers (← getEnv)) && !(← isCall p) && (← decidableInstance? p).isNone then
       unless ← isRecursiveDefinition p.getAppFn.constName! <||> isMatcherApp p do

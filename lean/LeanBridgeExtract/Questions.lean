@@ -1,5 +1,5 @@
 import LeanBridgeExtract.Assuming
-import LeanBridgeExtract.Variants
+import LeanBridgeExtract.Specification
 
 /-! What the extractor can be asked, and its answers. `leanbridge/bridge/questions.py` says where Python's side of each is. -/
 
@@ -50,7 +50,7 @@ inductive Answer where
   | mutable (targets : Array Json)
   | varied (extract : Description) (variants : Array Json)
   | mentioned (mentions : Json)
-  | specified (extract : Description) (specification : Json)
+  | specified (extract : Description) (specification : Specification)
   | listed (vocabulary : Json) (space : Option String)
   | read (readings : Array Reading)
   /-- The spec at this index does not elaborate. -/

@@ -5,6 +5,22 @@ import LeanBridgeExtract.Formulas
 namespace LeanBridge.Extract
 open Lean Meta Elab
 
+/-- `Specification` in `leanbridge/tightness/lean/messages.py` describes the fields. -/
+structure Specification where
+  operations : Array Json
+  statements : Array Json := #[]
+  symbols : Array Json := #[]
+  oracles : Nat := 0
+  numbers : List Nat := []
+  words : List String := []
+  body : Option Nat := none
+  definitions : List String := []
+  theorems : Array String := #[]
+  isRelation : Bool := false
+  hasBody : Bool := false
+  terms : Array (Option Nat) := #[]
+  deriving ToJson
+
 /-- Runs `k` on the statement with its types and instances chosen. -/
 def withChosenTypes (statement : Expr) (k : Expr → ExtractM α) : ExtractM α := do
   let closed ← withLocalDeclD `claim statement fun claim => do
@@ -57,12 +73,14 @@ def installOracles (names : List Name) (statements : Array Expr) : MetaM (List N
     return names
   catch _ => saved.restore; return []
 
-def described (heading : List (String × Json)) (fields : FormulaM (List (String × Json))) : FormulaM Json :=
-  return obj <| heading ++ (← tryCatchRuntimeEx fields fun error => return [("problem", ← error.toMessageData.toString)])
+/-- The `heading` with the `fields`, or else with the tag `undescribed` and the problem. -/
+def described (tag : String) (heading : List (String × Json)) (fields : FormulaM (List (String × Json))) : FormulaM Json :=
+  tryCatchRuntimeEx (return obj (("tag", Json.str tag) :: heading ++ (← fields))) fun error =>
+    return obj (("tag", Json.str "undescribed") :: ("problem", Json.str (← error.toMessageData.toString)) :: heading)
 
 def symbolJson (head : Expr) (pre : Option Name) : FormulaM Json := do
   let heading := [("name", Json.str (userName head.getAppFn.constName!))]
-  described heading <| forallTelescope (← inferType head) fun xs result => do
+  described "symbol" heading <| forallTelescope (← inferType head) fun xs result => do
     let data ← dataAmong xs
     let conditions := (← (← xs.filterM (isProof ·)).mapM (inferType ·)) ++ (← pre.elim (pure #[]) (preconditionAt · data))
     let mut names : Array String := #[]
@@ -113,7 +131,7 @@ def unfoldable (reached : List Name) : ExtractM (List String) := reached.filterM
   if ← isInstance name <||> isMatcher name <||> (isTypeFormerType info.type <&&> not <$> isPropFormerType info.type) then return none
   return (← constantCode name).text
 
-def specificationFields (target : Name) (pre : Option Name) (chosen : Array String) : ExtractM (List (String × Json)) := do
+def specificationOf (target : Name) (pre : Option Name) (chosen : Array String) : ExtractM Specification := do
   let (info, env) := (← getConstInfo target, ← getEnv)
   let everyTheorem := (← ownDeclarations).filter (·.isTheorem)
   let theorems := everyTheorem.filter fun info => chosen.isEmpty || chosen.any (answersTo info.name)
@@ -139,21 +157,22 @@ def specificationFields (target : Name) (pre : Option Name) (chosen : Array Stri
   let oracles ← installOracles names types
   modify fun s => { s with obstacles := names.foldl (·.insert · none) s.obstacles }
   let heads ← (if oracles.isEmpty then [target] else oracles).toArray.mapM headOf
-  let describe : FormulaM _ := do
+  let describe : FormulaM Specification := do
     let formulas ← statements.mapM fun (title, source, type) => do
       let heading := [("name", Json.str title), ("position", ← position source)]
-      described heading do
+      described "statement" heading do
         let type ← withChosenTypes type pure
         return [("formula", ← formulaJson (← exposeCalls type)), ("signature", ← label type)]
     let symbols ← (← get).symbols.mapIdxM fun i head => symbolJson head (pre.filter fun _ => i == 0)
     let body ← body.bindM fun body => do
       forallTelescope (← inferType body) fun xs _ => tryCatchRuntimeEx (some <$> operationNumber xs (mkAppN body xs) false) fun _ => pure none
     let (numbers, words) ← literalsIn (types.toList ++ (everything.toList.filter (!unknown.contains ·)).flatMap (meaningOf env))
-    return [
-      ("statements", Json.arr formulas), ("symbols", .arr symbols), ("operations", .arr (← get).operations), ("oracles", oracles.length),
-      ("numbers", toJson (numbers.toList.eraseDups.take maxLiterals)), ("words", toJson (words.toList.eraseDups.take maxLiterals)),
-      ("body", toJson body), ("definitions", toJson (← unfoldable (everything.toList.filter (!callers.contains ·)))),
-      ("outline", .arr (everyTheorem.map fun each => obj [("name", userName each.name)])), ("isRelation", isRelation), ("hasBody", !isUnknown env target)]
+    let definitions ← unfoldable (everything.toList.filter (!callers.contains ·))
+    let operations := (← get).operations
+    return {
+      statements := formulas, symbols, operations, oracles := oracles.length, body, definitions, isRelation
+      numbers := numbers.toList.eraseDups.take maxLiterals, words := words.toList.eraseDups.take maxLiterals
+      theorems := everyTheorem.map (userName ·.name), hasBody := !isUnknown env target }
   describe.run { names := unknown, callers, haveOracles := !oracles.isEmpty } |>.run' { symbols := heads }
 
 /-- For each theorem, the user's functions in it, each with those whose results it is applied to. -/

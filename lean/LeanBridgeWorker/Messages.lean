@@ -23,6 +23,7 @@ inductive Request where
   | spell (name : Name)
   | extract (beside : Option String) (assumed : Array String) (question : Json)
   | elaborate (text : String) (mode : Mode)
+  | prove (text : String) (name : Name)
   | save (path : System.FilePath)
   | check (source : ModuleRequest) (lint : Bool)
   | run (entry : String) (arguments : List String)
@@ -37,6 +38,7 @@ inductive Reply where
   | diagnosed (messages : Array Diagnostic)
   | spelled (name : String)
   | extracted (answer : Json)
+  | proved (axioms : Array Name)
   | saved
   | ran (thrown : Option String)
   | emitted (code : String) (linksRuntime : Bool)

@@ -2,6 +2,7 @@ module
 public import LeanBridgeWorker.Load
 import LeanBridgeWorker.Messages
 import LeanBridgeWorker.Wire
+import Lean.Util.CollectAxioms
 import LeanBridgeWorker.Native.Program
 
 /-!
@@ -74,7 +75,7 @@ def answerExtract (extraction : Command.CommandElabM Json) : ServerM Reply := do
     modify ({ · with base? := base })
     return .extracted result
 
-def answerElaborate (text : String) (mode : Mode) : ServerM Reply := do
+def elaborateText (text : String) (mode : Mode) : ServerM (Environment × MessageLog) := do
   let file ← loadedFile
   let base := (← get).base?.getD file.state
   -- This may be more scopes than are open, since the extractor may have closed some.
@@ -89,7 +90,14 @@ def answerElaborate (text : String) (mode : Mode) : ServerM Reply := do
     if file.isInEditor then runCommands (fun command _ => Command.elabCommand command) input {} start false
     else if mode == .aside then Internals.withoutCodeGeneration action else action
   if mode == .replace || mode == .extend && !log.hasErrors then modify ({ · with jobs? := state })
-  return .diagnosed (← diagnosticsOf log)
+  return (state.env, log)
+
+def answerProve (text : String) (name : Name) : ServerM Reply := do
+  let (env, log) ← elaborateText text .aside
+  let some info := (env.find? (mkPrivateName env name) <|> env.find? name).filter fun _ => !log.hasErrors
+    | return .diagnosed (← diagnosticsOf log)
+  let _ : MonadEnv (StateM Environment) := { getEnv := get, modifyEnv := modify }
+  return .proved ((collectAxioms info.name : StateM Environment (Array Name)).run env).1
 
 /-- The environment of jobs and the constant that the request names, which may be private. -/
 def findEntry (entry : String) : ServerM (Environment × Name) := do
@@ -132,7 +140,8 @@ def answer (respond : Extractor) (requests replies : IO.FS.Handle) : Request →
   | .load source runtimeLibrary expectedHeader => answerLoad source runtimeLibrary expectedHeader
   | .spell name => return .spelled (← importName name)
   | .extract beside assumed question => answerExtract (respond beside assumed question)
-  | .elaborate text mode => answerElaborate text mode
+  | .elaborate text mode => do return .diagnosed (← diagnosticsOf (← elaborateText text mode).2)
+  | .prove text name => answerProve text name
   | .save path => do (← loadedFile).save path; return .saved
   | .check source lint => do return .diagnosed (← diagnosticsOf (← checkModule source (← get).file? lint))
   | .run entry arguments => answerRun requests replies entry arguments

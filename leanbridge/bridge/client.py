@@ -119,6 +119,11 @@ class Client(ABC):
         objects = artifacts.runtime_objects() if reply.links_runtime else []
         return Compilation(artifacts.toolchain, reply.code, objects, work)
 
+    def axioms(self, text: str, name: str, seconds: float) -> list[str] | None:
+        """Those on which the theorem `name` in `text` rests. None if Lean rejects the text."""
+        reply = self._call(protocol.Prove(text, name), seconds)
+        return reply.axioms if isinstance(reply, protocol.Proved) else None
+
     def _deadline(self, activity: str) -> Deadline:
         return Deadline(self._time_limit, activity)
 

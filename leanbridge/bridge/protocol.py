@@ -139,6 +139,17 @@ class Elaborate(Request[Diagnosed], frozen=True):
     and compiles nothing."""
 
 
+class Proved(Case, frozen=True):
+    axioms: list[str]
+
+
+class Prove(Request[Proved | Diagnosed], frozen=True):
+    """Elaborates `text` aside, and asks which axioms its theorem `name` rests on."""
+
+    text: str
+    name: str
+
+
 class Saved(Case, frozen=True):
     pass
 

@@ -1,7 +1,7 @@
 """A plan: for each rule of a relation, the steps that lead from the inputs to the outputs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -223,6 +223,10 @@ class Underivable(Exception):
     remedy: str = ""
     where: str = ""
     position: Position | None = field(default=None)
+
+    def about(self, subject: str) -> str:
+        """The text for a reader who has just been told that it is about `subject`."""
+        return str(replace(self, where="") if self.where == f"`{subject}`" else self)
 
     def __str__(self) -> str:
         return " ".join(

@@ -26,7 +26,7 @@ class Ranking:
         )
         try:
             program = lean.prepared(session, target, question)
-            if program.reading.json["isRelation"]:
+            if program.reading.described.is_relation:
                 raise InputError("it is a predicate, and laws can only tighten a function.")
             found = lean.within(session, program, choose)
         except InputError as error:

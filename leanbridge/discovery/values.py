@@ -97,7 +97,7 @@ class Values:
         identities = [Symbol("", "{0}", (kind,), kind) for kind in kinds]
         reply = session.extract(Terms(list(map(_function, (*identities, *asked)))))
         program = Program(session, reply, options, reads_values=True)
-        numbers = dict(zip((*identities, *asked), program.reading.json["terms"], strict=True))
+        numbers = dict(zip((*identities, *asked), program.reading.described.terms, strict=True))
         self._operations = {
             symbol: number
             for symbol, number in numbers.items()

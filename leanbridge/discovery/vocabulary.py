@@ -1,22 +1,16 @@
 """The file's definitions and theorems, as they are written at its end."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from leanbridge.bridge.questions import Question
 from leanbridge.bridge.session import Session
 from leanbridge.errors import InputError
-from leanbridge.ir.record import Case
+from leanbridge.ir.record import Case, Record
 from leanbridge.mutation.variants import is_named_as_a_fault_of
 
-Json = dict[str, Any]
-_MARKER = "Ϟ0Ϟ"
 
-
-@dataclass(frozen=True)
-class LeanType:
+class LeanType(Record, frozen=True):
     text: str
     head: str
     args: tuple[LeanType, ...] = ()
@@ -38,8 +32,7 @@ class LeanType:
 NAT, BOOL, PROP = LeanType("Nat", "Nat"), LeanType("Bool", "Bool"), LeanType("Prop", "Prop")
 
 
-@dataclass(frozen=True)
-class Invariant:
+class Invariant(Record, frozen=True):
     """What every variable of a type is assumed to meet."""
 
     type: LeanType
@@ -51,8 +44,7 @@ class Invariant:
         return self.template.replace("{0}", term)
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(Record, frozen=True):
     """A proof that a function takes."""
 
     position: int
@@ -63,8 +55,7 @@ class Requirement:
     """Those that are about one argument."""
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(Record, frozen=True):
     name: str
     source: str
     reaches: frozenset[str]
@@ -74,7 +65,7 @@ class Definition:
     """By one of the file's theorems."""
     obstacle: str | None
     """Why it cannot be run."""
-    problem: str | None
+    problem: str | None = None
     """Why it has none of the following."""
     text: str = ""
     parameters: tuple[str | None, ...] = ()
@@ -106,8 +97,15 @@ class Vocabulary:
     """What has to be opened for the texts to mean what they should."""
 
 
+class Contents(Record, frozen=True):
+    definitions: list[Definition]
+    theorems: list[tuple[str, str]]
+    named: list[str]
+    """The full form of each name that was asked for."""
+
+
 class Listed(Case, frozen=True):
-    vocabulary: Json
+    vocabulary: Contents
     space: str | None
 
 
@@ -115,68 +113,22 @@ class Listing(Question[Listed], frozen=True, tag="vocabulary"):
     names: Sequence[str]
 
 
-def _type(json: Json) -> LeanType:
-    if json["text"] == PROP.text:
-        return PROP
-    return LeanType(json["text"], json["head"], tuple(map(_type, json["args"])), json["isUsers"])
-
-
-def _head(text: str) -> str:
-    """The name of the predicate that a conjunct applies, if that is all it does."""
-    word = text.removesuffix(f" {_MARKER}").rpartition(".")[2]
-    return word if word.isidentifier() else "pre"
-
-
-def _template(text: str) -> str:
-    return re.sub(r"Ϟ(\d+)Ϟ", r"{\1}", text)
-
-
-def _conjuncts(json: Json) -> tuple[Invariant, ...]:
-    return tuple(
-        Invariant(_type(each["type"]), _template(each["text"]), _head(each["text"]))
-        for each in json.get("conjuncts", ())
-    )
-
-
-def _definition(json: Json) -> Definition:
-    parameters = json.get("parameters", ())
-    return Definition(
-        json["name"],
-        json["source"],
-        frozenset(json["reaches"]),
-        json["isConstructor"],
-        json["isField"],
-        json["isMentioned"],
-        json["obstacle"],
-        json.get("problem"),
-        json.get("text", ""),
-        tuple(each["name"] for each in parameters),
-        tuple(_type(each["type"]) for each in parameters),
-        _type(json["result"]) if "result" in json else PROP,
-        _conjuncts(json),
-        tuple(
-            Requirement(each["position"], _template(each["text"]), _conjuncts(each))
-            for each in json.get("requirements", ())
-        ),
-    )
-
-
 def read_vocabulary(session: Session, names: Sequence[str]) -> Vocabulary:
     """From now on, the session reads theorems in the namespace of the first name."""
     session.beside = names[0] if names else None
     answer = session.extract(Listing(names))
-    json = answer.vocabulary
-    found = {each["name"]: _definition(each) for each in json["functions"]}
-    for name, full in zip(names, json["named"], strict=True):
+    contents = answer.vocabulary
+    found = {each.name: each for each in contents.definitions}
+    for name, full in zip(names, contents.named, strict=True):
         if full not in found:
             raise InputError(f"`{name}` is not a definition.")
     return Vocabulary(
         {
             name: each
             for name, each in found.items()
-            if name in json["named"] or not any(is_named_as_a_fault_of(name, f) for f in found)
+            if name in contents.named or not any(is_named_as_a_fault_of(name, f) for f in found)
         },
-        {each["name"]: each["text"] for each in json["theorems"]},
-        {name: found[full] for name, full in zip(names, json["named"], strict=True)},
+        dict(contents.theorems),
+        {name: found[full] for name, full in zip(names, contents.named, strict=True)},
         answer.space,
     )

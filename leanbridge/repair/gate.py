@@ -28,9 +28,9 @@ class Gate:
         self.vocabulary = read_vocabulary(session, [name, *filter(None, [question.pre])])
         self.target = self.vocabulary.named[name]
         program = lean.prepared(session, self.target.name, question)
-        if program.reading.json["isRelation"]:
+        if program.reading.described.is_relation:
             raise InputError(f"`{name}` is a relation, and theorems can only tighten a function.")
-        self.has_body: bool = program.reading.json["hasBody"] and not self.target.obstacle
+        self.has_body: bool = program.reading.described.has_body and not self.target.obstacle
         self.score = lean.scored(session, program, question)
         if self.score.tightness is None:
             raise InputError(f"`{name}`: {scores.headline(self.score)}; `tightness` says more.")

@@ -9,7 +9,7 @@ from click import style
 from leanbridge.reports import hunts, plots
 from leanbridge.reports.pages import render
 from leanbridge.reports.theorems import assignments, counted, without
-from leanbridge.tightness.results import Target, TheoremView, Tightness
+from leanbridge.tightness.results import FolWitness, Target, TheoremView, Tightness
 
 FORMAT = 1
 MOST_LISTED = 5
@@ -58,7 +58,7 @@ def witness(target: Target) -> str | None:
             ),
         ]
     )
-    if found.interpretation or target.bounds.description.endswith("each sort"):
+    if isinstance(found, FolWitness):
         call = target.name + f"({', '.join(found.input.values())})" * bool(found.input)
     more = f", or {counted(found.allowed - 2, 'other value')}" * (found.allowed > 2)
     return f"{call} may be {found.outputs[0]} or {found.outputs[1]}{more}" + (

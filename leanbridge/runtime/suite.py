@@ -220,7 +220,7 @@ def stated_names(theorem: Theorem) -> dict[str, str]:
 
 
 def _reason(problem: Underivable, declaration: Declaration) -> str:
-    return str(problem).removeprefix(f"`{declaration.name}`: ")
+    return problem.about(declaration.name)
 
 
 def _prefix(emitter: Emitter, theorem: Theorem, met: int, hypothesis: str) -> Prefix:

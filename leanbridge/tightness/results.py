@@ -27,6 +27,10 @@ class Witness:
     """It rests on other calls or on a quantifier's range, so it was checked only within bounds."""
 
 
+class FolWitness(Witness):
+    """One from a `.fol` file, where a call is written `f(a, b)`."""
+
+
 @dataclass(frozen=True)
 class Bounds:
     n: int

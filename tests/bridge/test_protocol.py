@@ -91,3 +91,9 @@ def test_a_damaged_description_is_not_read_as_an_empty_one(worker):
     ]:
         with pytest.raises(InternalError, match=complaint):
             question.read_answer(answer.replace(sent, damaged))
+
+
+def test_the_axioms_of_a_theorem_come_as_names(worker):
+    assert worker.axioms("theorem t : Even 0 := .zero", "t", 60) == []
+    assert worker.axioms("theorem t : Even 1 := sorry", "t", 60) == ["sorryAx"]
+    assert worker.axioms("theorem t : Even 1 := .zero", "t", 60) is None

@@ -20,7 +20,7 @@ def power(tmp_path_factory):
     path.write_text("", encoding="utf-8")
     with closing(Session(Source.locate(path), 60, None)) as session:
         reply = session.extract(Terms(["fun (a : Int) (n : Nat) => (a ^ n : Int)"]))
-        (operation,) = Program(session, reply, PlanOptions()).reading.json["terms"]
+        (operation,) = Program(session, reply, PlanOptions()).reading.described.terms
         with closing(Evaluation(session)) as evaluation:
             yield evaluation, operation
 

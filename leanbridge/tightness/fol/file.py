@@ -20,6 +20,7 @@ from leanbridge.tightness.results import (
     USUAL_BOUND,
     Bounds,
     Conflict,
+    FolWitness,
     Remark,
     Target,
     Tightness,
@@ -212,7 +213,7 @@ def _witness(world: FolWorld, symbol: Symbol, average: Average) -> Witness | Non
                 outputs = tuple(
                     world.text(symbol.output_sort, position) for position in bits(mask)[:2]
                 )
-                return Witness(
+                return FolWitness(
                     world.input_of(cell),
                     outputs,
                     mask.bit_count(),

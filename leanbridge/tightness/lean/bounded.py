@@ -181,7 +181,7 @@ class LeanWorld(World):
         listed = set(self.symbols[0].candidates)
         self.further_outputs = [o for o in dict.fromkeys(further_outputs) if o not in listed]
         self.symbols[0].candidates += tuple(self.further_outputs)
-        if headroom and setting.reading.json["oracles"]:
+        if headroom and setting.reading.described.oracles:
             setting.evaluation.offer_spares([(*symbol.candidates, 0)[0] for symbol in self.symbols])
 
     def where(self, keeps: Callable[[Row], bool], headroom: Headroom | None = None) -> LeanWorld:
@@ -287,16 +287,16 @@ class LeanWorld(World):
         )
 
     def _literals(self, sort: int) -> list[int]:
-        json, kind = self.setting.reading.json, self.setting.reading.sorts[sort].kind
+        described, kind = self.setting.reading.described, self.setting.reading.sorts[sort].kind
         if kind in ("nat", "int"):
             near = [
                 n + step
-                for n in json["numbers"][:MOST_LITERALS]
+                for n in described.numbers[:MOST_LITERALS]
                 for step in (0, 1, -1)
                 if n + step >= 0
             ]
             return near + [-n for n in near] * (kind == "int")
-        words = json["words"][:MOST_LITERALS]
+        words = described.words[:MOST_LITERALS]
         if kind == "char":
             return self.setting.evaluation.read(
                 sort, [Value(CHARACTER, str(ord(word))) for word in words if len(word) == 1]

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from leanbridge.bridge.questions import Impossible
 from leanbridge.bridge.session import Session
@@ -20,7 +19,7 @@ from leanbridge.runtime.values import Value
 from leanbridge.tightness.formulas import Formula, Theorem
 from leanbridge.tightness.lean.bounded import Setting
 from leanbridge.tightness.lean.landmarks import Landmarks, Overreach
-from leanbridge.tightness.lean.messages import Specification, Spoiled
+from leanbridge.tightness.lean.messages import Specify, Spoiled, Statement, Undescribed
 from leanbridge.tightness.lean.program import Program
 from leanbridge.tightness.lean.proofs import is_proved
 from leanbridge.tightness.lean.reading import Translator, Unevaluable
@@ -65,12 +64,12 @@ def tightness(session: Session, targets: Sequence[str], question: Question) -> T
 
 
 def prepared(session: Session, name: str, question: Question) -> Program:
-    reply = session.extract(Specification(name, question.pre, question.theorems))
+    reply = session.extract(Specify(name, question.pre, question.theorems))
     if isinstance(reply, Spoiled):
         raise LeanError(each.diagnostic(session.source.path) for each in reply.theorems)
     if isinstance(reply, Impossible):
         raise InputError(f"`{name}` cannot be scored: {reply.reason}")
-    Suite.require([each["name"] for each in reply.specification["outline"]], question.theorems)
+    Suite.require(reply.specification.theorems, question.theorems)
     program = Program(session, reply, question.options, reads_values=True)
     if problem := program.reading.symbol_problem(0):
         raise InputError(f"{problem}.")
@@ -89,15 +88,15 @@ def scored(
 
 def _target(session: Session, name: str, question: Question) -> Target:
     program = prepared(session, name, question)
-    described = program.reading.json
+    described = program.reading.described
     target = scored(session, program, question)
-    if described["isRelation"]:
+    if described.is_relation:
         return replace(target, name=name)
-    if not described["statements"]:
+    if not described.statements:
         return replace(target, notes=("None of the theorems is about it.",))
-    if described["hasBody"] and question.depth.views and target.tightness is not None:
+    if described.has_body and question.depth.views and target.tightness is not None:
         return _with_wrong_programs(
-            session, target, [statement["name"] for statement in described["statements"]], question
+            session, target, [statement.name for statement in described.statements], question
         )
     return target
 
@@ -109,14 +108,14 @@ def within[T](
 
     If that happened beyond the bounds, the next search stays nearer to them instead.
     """
-    described = program.reading.json
-    landmarks = Landmarks(tuple(described["numbers"]), tuple(described["words"]))
+    described = program.reading.described
+    landmarks = Landmarks(described.numbers, described.words)
     while True:
         translator = Translator(
             program.reading, program.problems.get, program.open_ended.__contains__
         )
         theorems = [
-            _theorem(translator, statement) for statement in program.reading.json["statements"]
+            _theorem(translator, statement) for statement in program.reading.described.statements
         ]
         try:
             conditions: list[list[Formula]] = [
@@ -126,7 +125,7 @@ def within[T](
             raise InputError(f"the precondition cannot be evaluated: {problem}") from None
         session.progress("Scoring", 0, None)
         try:
-            body = None if described["body"] in program.problems else described["body"]
+            body = None if described.body in program.problems else described.body
             with closing(Evaluation(session)) as evaluation:
                 setting = Setting(program.reading, evaluation, conditions, landmarks, body)
                 return work(setting, theorems)
@@ -138,24 +137,14 @@ def within[T](
             program.problems[crash.operation] = crash.reason
 
 
-def _theorem(translator: Translator, json: dict[str, Any]) -> Theorem:
-    position = json["position"] or {"line": 1, "column": 0}
-    theorem = Theorem(
-        json["name"],
-        position["line"],
-        position["column"],
-        json.get("signature", ""),
-        None,
-        json.get("problem"),
-    )
+def _theorem(translator: Translator, sent: Statement | Undescribed) -> Theorem:
+    line, column = (sent.position.line, sent.position.column) if sent.position else (1, 0)
+    if isinstance(sent, Undescribed):
+        return Theorem(sent.name, line, column, "", None, sent.problem)
     try:
-        return (
-            theorem
-            if theorem.problem
-            else replace(theorem, formula=translator.formula(json["formula"]))
-        )
+        return Theorem(sent.name, line, column, sent.signature, translator.formula(sent.formula))
     except Unevaluable as problem:
-        return replace(theorem, problem=str(problem))
+        return Theorem(sent.name, line, column, sent.signature, None, str(problem))
 
 
 def _with_wrong_programs(

@@ -65,12 +65,12 @@ class Program:
                 )
                 emitter.closure([unit])
             except Underivable as problem:
-                self.problems[number] = str(problem).removeprefix(f"`operation {number}`: ")
+                self.problems[number] = problem.about(f"operation {number}")
             else:
                 units[number] = unit
         # Oracles are installed only if needed: they make Lean copy the tables at every change.
         is_consulted = any(each.consults for each in reading.operations)
-        consulted = reading.unknowns[: reading.json["oracles"] * is_consulted]
+        consulted = reading.unknowns[: reading.described.oracles * is_consulted]
         if any(map(reading.symbol_problem, range(len(consulted)))):
             self.problems |= {
                 n: "it calls an unknown function that cannot be made a table"

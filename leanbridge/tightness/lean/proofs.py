@@ -1,6 +1,5 @@
 """Asking Lean to prove what evaluation within bounds can only suggest."""
 
-import re
 from collections.abc import Sequence
 
 from leanbridge.bridge.session import Session
@@ -31,7 +30,6 @@ HEARTBEATS = 20_000
 """For one attempt. They count work, so that the answer is the same on every machine."""
 _SIGNS = {"and": "∧", "or": "∨", "implies": "→", "iff": "↔"}
 _LEANS_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
-_AXIOMS = re.compile(r"does not depend on any axioms|depends on axioms: \[(.*)\]", re.S)
 _NAME = "LeanBridgeJob.claim"
 
 
@@ -94,24 +92,20 @@ class Writer:
             type = join(" → ", map(self._type, (*unknown.inputs, unknown.output)))
             binders.append(cat("∀ ", Code.variable(f"f#{symbol}"), " : ", type, ", "))
         code = cat(*binders, join(" →\n    ", map(self._proposition, (*hypotheses, conclusion))))
-        definitions = ", ".join(self._reading.json["definitions"])
+        definitions = ", ".join(self._reading.described.definitions)
         simplify = f"simp_all [{definitions}]"
         attempts = ("omega", f"({simplify} <;> omega)", "grind", f"grind [{definitions}]")
         return (
             f"set_option maxHeartbeats {HEARTBEATS} in\n"
             f"theorem {_NAME} : {code.render(name_variables(code, {}))} := by\n"
             f"  intros\n  first | {' | '.join(attempts)}\n"
-            f"#guard_msgs in #print axioms {_NAME}\n"
         )
 
 
 def is_proved(session: Session, commands: str) -> bool:
     """A `simp` lemma of the user's may be false and rest on `sorry`, which the axioms show."""
     try:
-        diagnostics = session.worker.verify(commands, SECONDS)
+        axioms = session.worker.axioms(commands, _NAME, SECONDS)
     except TimeLimitError:
         return False
-    errors = [each.message for each in diagnostics if each.severity == "error"]
-    if len(errors) != 1 or not (listed := _AXIOMS.search(errors[0])):
-        return False
-    return set(re.findall(r"[^\s,+]+", listed[1] or "")) <= _LEANS_AXIOMS
+    return axioms is not None and _LEANS_AXIOMS.issuperset(axioms)

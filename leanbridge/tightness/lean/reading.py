@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
-from msgspec import convert
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from leanbridge.derive.datatypes import OF_VALUE, TO_VALUE, DataTypes
 from leanbridge.emit.data import builders
-from leanbridge.ir.code import Code
-from leanbridge.ir.model import Argument, Premise
 from leanbridge.ir.specification import Operation, Sort
 from leanbridge.ir.terms import Type
 from leanbridge.tightness.formulas import (
@@ -27,9 +25,7 @@ from leanbridge.tightness.formulas import (
     Truth,
     Variable,
 )
-from leanbridge.tightness.lean.messages import Specified
-
-Json = dict[str, Any]
+from leanbridge.tightness.lean import messages
 
 
 class Unevaluable(Exception):
@@ -43,7 +39,7 @@ class Unknown:
     parameters: tuple[str, ...] = ()
     inputs: tuple[int, ...] = ()
     output: int = 0
-    conditions: tuple[Json, ...] = ()
+    conditions: tuple[messages.Formula, ...] = ()
     precondition: str = ""
     problem: str | None = None
 
@@ -51,35 +47,29 @@ class Unknown:
 class Reading:
     """Numbers the types in the order in which they turn up, so two readings of one reply agree."""
 
-    def __init__(self, reply: Specified) -> None:
-        self.json = reply.specification
+    def __init__(self, reply: messages.Specified) -> None:
+        self.described = described = reply.specification
         self.extract = reply.extract.copy()
         self._types = DataTypes(self.extract)
         self.sorts: list[Sort] = []
         self._numbers: dict[object, int] = {}
-        self.operations = list(map(self._operation, self.json["operations"]))
-        self.unknowns = list(map(self._unknown, self.json["symbols"]))
-        self._find_sorts([self.json["statements"], self.json["symbols"]])
+        self.operations = list(map(self._operation, described.operations))
+        self.unknowns = list(map(self._unknown, described.symbols))
+        self._find_sorts((described.statements, described.symbols))
         for number, sort in enumerate(self.sorts):
             if sort.kind == "data" and not sort.problem:
                 constructors = self._constructors(number, sort.type)
                 self.sorts[number] = replace(self.sorts[number], constructors=constructors)
 
-    def _find_sorts(self, json: object) -> None:
-        if isinstance(json, dict) and "sort" in json:
-            self.sort(json["sort"])
-        parts = (
-            [v for k, v in json.items() if k not in ("sort", "inputs", "output")]
-            if isinstance(json, dict)
-            else json
-        )
-        for part in parts if isinstance(parts, list) else ():
-            self._find_sorts(part)
+    def _find_sorts(self, part: object) -> None:
+        """Numbers every type in the formulas now, so that the job has code for each."""
+        if isinstance(part, Type):
+            self.sort(part)
+        elif isinstance(part, Struct | tuple):
+            for inner in astuple(part) if isinstance(part, Struct) else part:
+                self._find_sorts(inner)
 
-    def sort(self, json: Json) -> int:
-        return self._number(convert(json, Type))
-
-    def _number(self, type: Type) -> int:
+    def sort(self, type: Type) -> int:
         kind = self.extract.kind_of(type)
         name = self._types[type].shape.name if type.id is not None else None
         kind = {"Bool": "bool", "Char": "char", "String": "string"}.get(name or "", kind)
@@ -108,35 +98,27 @@ class Reading:
                     problem=f"a field of `{type.code.render()}` has a type that depends on another",
                 )
                 return ()
-            sorts = tuple(self._number(field.type) for field in fields)
+            sorts = tuple(self.sort(field.type) for field in fields)
             self.operations.append(Operation(tuple(fields), sorts, sort, value, conditions))
         return tuple(range(first, len(self.operations)))
 
-    def _operation(self, json: Json) -> Operation:
-        variables = tuple(convert(each, Argument).variable for each in json["variables"])
-        meaning = (
-            convert(json["premise"], Premise) if "premise" in json else convert(json["code"], Code)
-        )
-        return Operation(
-            variables,
-            tuple(map(self.sort, json["sorts"])),
-            self.sort(json["sort"]),
-            meaning,
-            (),
-            json["consults"],
-        )
+    def _operation(self, sent: messages.Operation) -> Operation:
+        meaning = sent.premise or sent.code
+        assert meaning
+        sorts = tuple(map(self.sort, sent.sorts))
+        return Operation(sent.variables, sorts, self.sort(sent.sort), meaning, (), sent.consults)
 
-    def _unknown(self, json: Json) -> Unknown:
-        if "problem" in json:
-            return Unknown(json["name"], problem=json["problem"])
+    def _unknown(self, sent: messages.Symbol | messages.Undescribed) -> Unknown:
+        if isinstance(sent, messages.Undescribed):
+            return Unknown(sent.name, problem=sent.problem)
         return Unknown(
-            json["name"],
-            tuple(json["variables"]),
-            tuple(json["names"]),
-            tuple(map(self.sort, json["inputs"])),
-            self.sort(json["output"]),
-            tuple(json["conditions"]),
-            " ∧ ".join(dict.fromkeys(json["conditionLabels"])),
+            sent.name,
+            sent.variables,
+            sent.names,
+            tuple(map(self.sort, sent.inputs)),
+            self.sort(sent.output),
+            sent.conditions,
+            " ∧ ".join(dict.fromkeys(sent.condition_labels)),
         )
 
     def listing_problem(self, sort: int, seen: frozenset[int] = frozenset()) -> str | None:
@@ -169,68 +151,61 @@ class Translator:
     ) -> None:
         self._reading, self._problem, self._may_stay_open = reading, problem, may_stay_open
 
-    def term(self, json: Json) -> Term:
-        sort, label = self._reading.sort(json["sort"]), json["label"]
-        if "var" in json:
-            return Variable(json["var"], sort, label)
-        if "number" in json:
-            return Number(json["number"], sort)
-        args = tuple(map(self.term, json["args"]))
-        if (
-            problem := self._reading.symbol_problem(json["symbol"])
-            if "symbol" in json
-            else self._problem(json["operation"])
-        ):
-            raise Unevaluable(problem)
-        return (
-            Call(json["symbol"], args, sort, label)
-            if "symbol" in json
-            else Apply(json["operation"], args, sort, label)
-        )
+    def term(self, sent: messages.Term) -> Term:
+        sort = self._reading.sort(sent.sort)
+        match sent:
+            case messages.Variable():
+                return Variable(sent.name, sort, sent.label)
+            case messages.Number():
+                return Number(sent.value, sort)
+            case messages.Call():
+                args = tuple(map(self.term, sent.args))
+                _refuse(self._reading.symbol_problem(sent.symbol))
+                return Call(sent.symbol, args, sort, sent.label)
+            case messages.Apply():
+                args = tuple(map(self.term, sent.args))
+                _refuse(self._problem(sent.operation))
+                return Apply(sent.operation, args, sort, sent.label)
 
-    def formula(self, json: Json) -> Formula:
-        inner = self._unnamed(json)
-        return Named(json["label"], inner) if "label" in json else inner
+    def formula(self, sent: messages.Formula) -> Formula:
+        inner = self._unnamed(sent)
+        return inner if sent.label is None else Named(sent.label, inner)
 
-    def _unnamed(self, json: Json) -> Formula:
-        match json["kind"]:
-            case "truth":
-                return Truth(json["value"])
-            case "holds":
-                return Holds(self.term(json["term"]))
-            case "not":
-                return Not(self.formula(json["inner"]))
-            case "compare":
-                left, right = self.term(json["left"]), self.term(json["right"])
-                if problem := self._reading.listing_problem(left.sort):
-                    raise Unevaluable(problem)
-                return Compare(
-                    json["relation"],
-                    left,
-                    right,
-                    self._reading.sorts[left.sort].kind in ("nat", "int"),
-                )
-            case "all" | "any":
-                return self._quantifier(json)
-        return Join(json["kind"], self.formula(json["left"]), self.formula(json["right"]))
+    def _unnamed(self, sent: messages.Formula) -> Formula:
+        match sent:
+            case messages.Truth():
+                return Truth(sent.value)
+            case messages.Holds():
+                return Holds(self.term(sent.term))
+            case messages.Not():
+                return Not(self.formula(sent.inner))
+            case messages.Compare():
+                left, right = self.term(sent.left), self.term(sent.right)
+                _refuse(self._reading.listing_problem(left.sort))
+                is_numeric = self._reading.sorts[left.sort].kind in ("nat", "int")
+                return Compare(sent.relation, left, right, is_numeric)
+            case messages.Join():
+                return Join(sent.kind, self.formula(sent.left), self.formula(sent.right))
+            case messages.Quantifier():
+                return self._quantifier(sent)
 
-    def _quantifier(self, json: Json) -> Formula:
-        exact = None
-        if json["exact"] and not self._problem(operation := json["exact"]["term"]["operation"]):
-            exact = Holds(self.term(json["exact"]["term"]))
+    def _quantifier(self, sent: messages.Quantifier) -> Formula:
+        exact, whole = None, sent.exact.term if sent.exact else None
+        if isinstance(whole, messages.Apply) and not self._problem(operation := whole.operation):
+            exact = Holds(self.term(whole))
         try:
-            variable = Variable(json["var"], self._reading.sort(json["sort"]), json["name"])
-            if problem := self._reading.listing_problem(variable.sort):
-                raise Unevaluable(problem)
-            body = self.formula(json["body"])
+            variable = Variable(sent.var, self._reading.sort(sent.sort), sent.name)
+            _refuse(self._reading.listing_problem(variable.sort))
+            body = self.formula(sent.body)
         except Unevaluable:
             if exact is None:
                 raise
             return exact
-        return Quantifier(
-            json["kind"],
-            variable,
-            json["type"],
-            body,
-            None if exact and self._may_stay_open(operation) else exact,
-        )
+        if exact and self._may_stay_open(operation):
+            exact = None
+        return Quantifier(sent.kind, variable, sent.type, body, exact)
+
+
+def _refuse(problem: str | None) -> None:
+    if problem:
+        raise Unevaluable(problem)
