@@ -24,6 +24,9 @@ public import LeanBridge.Job.Serving
 public import LeanBridge.Job.Messages
 public import LeanBridge.Job.Relations
 public import LeanBridge.Testing.Wire
+public import LeanBridge.MadeFrom
+public import LeanBridge.Numbers
+public import LeanBridge.Floats
 public import LeanBridge.Testing.Fun
 public import LeanBridge.Testing.Variant
 public import LeanBridge.Testing.Property

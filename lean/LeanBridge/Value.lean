@@ -40,7 +40,9 @@ partial def write (custom argument : Bool) (out : String) : Value → String
   | .literal text | .ctor text [] => out ++ text
   | .string text => out ++ text.quote
   | .char character => out ++ character.quote
-  | .spelled text _ => out ++ text ()
+  | .spelled text _ =>
+    let text := text ()
+    if argument && (text.contains ' ' || text.startsWith "-") then out ++ s!"({text})" else out ++ text
   | .ctor name fields =>
     let out := (if argument then out.push '(' else out) ++ name
     let out := fields.foldl (fun out field => write custom true (out.push ' ') field) out

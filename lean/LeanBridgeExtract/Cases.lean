@@ -59,7 +59,7 @@ partial def blocking? (pattern value : Expr) : MetaM (Option MVarId) := do
   let some (ctor, patterns) ← constructorApp'? pattern | return none
   if let .mvar x := value then
     let isSmallNat := ctor.induct == ``Nat && (pattern.nat?.all (· ≤ 8))
-    return if isPrimitive ctor.induct && !isSmallNat then none else some x
+    return if (← isPrimitive ctor.induct) && !isSmallNat then none else some x
   let some (other, values) ← constructorApp'? value | return none
   if ctor.name != other.name then return none
   (patterns.zip values).extract ctor.numParams |>.findSomeM? fun (p, v) => blocking? p v

@@ -14,7 +14,8 @@ def typeKind (type : Expr) : MetaM String := do
   if name == ``Nat then return "nat"
   if name == ``Int then return "int"
   if ordinalTypes.any (·.1 == name) then return "ordinal"
-  return if !isPrimitive name && (← isInductive name) then "data" else "opaque"
+  if ← isPrimitive name then return if ← isMade name then "made" else "opaque"
+  return if ← isInductive name then "data" else "opaque"
 
 def relationKind (origin : Origin) (body : Expr) : MetaM String :=
   match origin with
@@ -69,7 +70,7 @@ def dataType (kind : String) (arity : Nat) (type : Expr) : ExtractM DataType := 
   let common : DataType := { kind, instances, parts, parameters := arity }
   if let some target ← unfoldDefinition? type then return { common with target := some (← typeJson target) }
   let some (.inductInfo info) := type.getAppFn.constName?.bind env.find? | return common
-  if isPrimitive info.name then return common
+  if ← isPrimitive info.name then return common
   let layouts ← info.ctors.mapM constructorLayout
   let family ← info.all.mapM constantCode
   return { common with

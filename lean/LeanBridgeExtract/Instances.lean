@@ -20,7 +20,7 @@ def instanceAuthor? (goal : Expr) : ExtractM (Option String) := do
   author inst
 
 /-- Whether the user has said how to make values of `type`, which must then be made whole. -/
-def hasOwnProducer (type : Expr) : MetaM Bool :=
+def hasOwnProducer (type : Expr) : MetaM Bool := type.getAppFn.constName?.elim (pure false) isMade <||>
   [`LeanBridge.Arbitrary, `LeanBridge.Enum].anyM fun cls => do
     let .some inst ← (try trySynthInstance (.app (.const cls []) type) catch _ => pure .none) | return false
     let inst := if inst.isAppOf `LeanBridge.Plausible.oursFromTheirs then inst.appArg! else inst

@@ -220,6 +220,6 @@ def rulesJson (entry : Entry) (shared : Array (Option Expr)) : ExtractM (Array J
   | .data =>
     let some (.inductInfo type) := (← withArguments entry shared fun _ body => pure body.getAppFn.constName?).bind (← getEnv).find?
       | return #[]
-    if isPrimitive type.name then return #[] else each type.ctors dataRule
+    if ← isPrimitive type.name then return #[] else each type.ctors dataRule
 
 end LeanBridge.Extract

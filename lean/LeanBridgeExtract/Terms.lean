@@ -11,15 +11,23 @@ def ordinalTypes : List (Name × Name) := [
   (``Fin, ``Fin.val), (``Char, ``Char.toNat), (``BitVec, ``BitVec.toNat), (``UInt8, ``UInt8.toNat),
   (``UInt16, ``UInt16.toNat), (``UInt32, ``UInt32.toNat), (``UInt64, ``UInt64.toNat)]
 
+/-- Whether an instance of `MadeFrom` says how to make values of the type. -/
+def isMade (type : Name) : MetaM Bool := withNewMCtxDepth do
+  let some info := (← getEnv).find? `LeanBridge.MadeFrom | return false
+  let (args, _, _) ← forallMetaTelescope info.type
+  (← (← getGlobalInstancesIndex).getUnify (mkAppN (.const info.name []) args)).anyM fun candidate =>
+    return ((← inferType candidate.val).getForallBody.getArgD 0 (.bvar 0)).isAppOf type
+
 /-- Types whose constructors users never see. -/
-def isPrimitive (type : Name) : Bool :=
-  [``Nat, ``Int, ``String, ``Float, ``Float32, ``USize, `LeanBridge.Fun].contains type || ordinalTypes.any (·.1 == type)
+def isPrimitive (type : Name) : MetaM Bool := do
+  pure ([``Nat, ``Int, ``String, `LeanBridge.Fun].contains type || ordinalTypes.any (·.1 == type))
+    <||> pure (!isUsers (← getEnv) type) <&&> isMade type
 
 /-- Structures that are taken apart when a rule uses their fields. -/
 def plainStructure? (type : Expr) : MetaM (Option ConstructorVal) := do
   let some name := (← whnfD type).getAppFn.constName? | return none
   let env ← getEnv
-  if isPrimitive name || isClass env name then return none
+  if (← isPrimitive name) || isClass env name then return none
   let some ctor := getNonRecStructureCtor? env name | return none
   forallTelescope ctor.type fun fields result => do
     if ← isProp result <||> (fields.extract ctor.numParams).anyM (isProof ·) then return none
@@ -134,7 +142,7 @@ partial def typeJson (type : Expr) : ExtractM Json := do
 partial def constructorJson? (e : Expr) : ExtractM (Option (Array Json)) := do
   let some ctor ← isConstructorAppCore? e | return none
   let fields := e.getAppArgs.extract ctor.numParams
-  if isPrimitive ctor.induct then return none
+  if ← isPrimitive ctor.induct then return none
   if ← fields.anyM fun field => do isProof field <||> isStaticType (← inferType field) then return none
   let (binders, names) ← forallTelescope ctor.type fun xs _ => do
     return (← xs.mapM (·.fvarId!.getBinderInfo), ← xs.mapM (·.fvarId!.getUserName))

@@ -214,7 +214,9 @@ class Layout(Record, frozen=True):
 
 
 class DataType(Record, frozen=True, eq=False):
-    """The kind is `nat`, `int`, `ordinal`, `data`, `variable`, `function`, `opaque` or `large`."""
+    """The kind is `nat`, `int`, `ordinal`, `data`, `made` (by an instance of `MadeFrom`),
+    `variable`, `function`, `opaque` or `large`.
+    """
 
     kind: str
     shape: Relation

@@ -10,7 +10,7 @@ succeed sends the search back to the first pass, so costly ones run only when th
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, combinations, islice
+from itertools import chain, combinations, islice, pairwise
 
 from leanbridge.runtime.values import (
     CHARACTER,
@@ -166,6 +166,12 @@ class Shrinker:
             for width in (length >> shift for shift in range(length.bit_length())):
                 for start in range(0, length - width + 1, width if width > 2 else 1):
                     yield node._replace(parts=node.parts[:start] + node.parts[start + width :])
+            for index, (first, second) in enumerate(pairwise(node.parts)):
+                if first.is_list:
+                    joined = first._replace(parts=first.parts + second.parts)
+                    yield node._replace(
+                        parts=(*node.parts[:index], joined, *node.parts[index + 2 :])
+                    )
         elif node.kind == LITERAL:
             yield from [Value(LITERAL, "false")] * (node.label == "true")
         elif node.kind == CHARACTER:

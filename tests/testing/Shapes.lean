@@ -62,7 +62,7 @@ inductive Vec : Nat → Type | nil : Vec 0 | cons (x : Nat) : Vec n → Vec (n +
 def Vec.sum : Vec n → Nat | .nil => 0 | .cons x v => x + v.sum
 theorem vec_sum (v : Vec n) : v.sum ≤ n := sorry
 theorem monadic {m} [Monad m] (x : Nat) (f : Nat → m Nat) : (pure x >>= f) = f x := sorry
-theorem floats (x : Float) : x + 0 = x := sorry
+theorem references (x : IO.Ref Nat) : x = x := sorry
 private theorem private_one (c : Char) : c.toUpper = c := sorry
 theorem nodup_sorted (xs : List Nat) : xs.Nodup ↔ xs.Pairwise (· < ·) := sorry
 theorem perm_eq (xs ys : List Nat) (h : xs.Perm ys) : xs.head? = ys.head? := sorry
