@@ -1,4 +1,4 @@
-import LeanBridgeExtract.Reach
+import LeanBridgeExtract.Terms
 import LeanBridgeExtract.Specs
 
 /-! The places in a function's body that can be changed, and making a change that Python chose. -/
@@ -64,7 +64,7 @@ def sitesJson (name : Name) (body : Expr) : TermElabM (Array Json) := do
       | _ => pure []
     let site := obj [
       ("head", toJson (e.getAppFn.constName?.map userName)), ("recursive", e.isAppOf name), ("number", toJson e.int?),
-      ("sort", if type.isProp then "Prop" else toJson (type.getAppFn.constName?.map userName)), ("type", ← typeNumber e),
+      ("isNumber", ← hasArithmetic type), ("type", ← typeNumber e),
       ("arguments", toJson (← (← explicitArguments e).mapM (typeNumber ·))), ("peers", (← peers e spent).size),
       ("constants", toJson (← constants.mapM fun ctor => written (.mkSimple ctor.getString!)))]
     sites.modify (·.push site)

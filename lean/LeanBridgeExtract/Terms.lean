@@ -43,6 +43,12 @@ def isNumberType (type : Expr) : MetaM Bool := do
   let type ← whnfR type
   return type.isConstOf ``Nat || type.isConstOf ``Int
 
+/-- Whether the type has numerals, sums, products and an order. -/
+def hasArithmetic (type : Expr) : MetaM Bool := do
+  unless ← isDefEq (← inferType type) (.sort .one) do return false
+  let goals := mkApp2 (.const ``OfNat [.zero]) type (mkRawNatLit 1) :: [``Add, ``Mul, ``LE].map fun cls => .app (.const cls [.zero]) type
+  goals.allM fun goal => return (← trySynthInstance goal) matches .some _
+
 /-- An arithmetic operator that the planner understands, and its operands. -/
 def arithmetic? (e : Expr) : MetaM (Option (String × Array Expr)) := do
   let binary (op : String) (a b : Expr) : MetaM _ := do

@@ -110,6 +110,11 @@ def _numbers(kind: Kind, uses: Uses) -> Iterator[Symbol]:
         yield from (Symbol(f, f"{f} {{0}} {{1}}", (kind, kind), kind) for f in ("max", "min"))
 
 
+def _arithmetic(kind: Kind, uses: Uses) -> Iterator[Symbol]:
+    """Only Lean knows what the operators mean on such a type: they may wrap around, or round."""
+    yield from (replace(symbol, meaning=None) for symbol in _numbers(kind, uses))
+
+
 def library(kind: Kind, uses: Uses) -> Iterator[Symbol]:
     """A kind that the targets neither take nor give is only looked at."""
     item = Kind(element) if (element := kind.type.element) else None
@@ -121,6 +126,8 @@ def library(kind: Kind, uses: Uses) -> Iterator[Symbol]:
         yield from _sequences(kind, item, uses)
     elif kind.type.is_number:
         yield from _numbers(kind, uses)
+    elif kind.type.has_arithmetic:
+        yield from _arithmetic(kind, uses)
     elif kind.type == BOOL:
         yield Symbol("true", "true", (), kind, meaning=lambda: True)
         yield Symbol("false", "false", (), kind, meaning=lambda: False)

@@ -18,8 +18,8 @@ class Site(Record, frozen=True):
     recursive: bool
     number: int | None
     """Its value, if it is a numeral."""
-    sort: str | None
-    """The name of its type."""
+    is_number: bool
+    """Its type has arithmetic."""
     type: int
     arguments: list[int]
     """The types of its explicit arguments."""
@@ -96,9 +96,9 @@ def _ranked(site: Site) -> Iterator[tuple[int, str]]:
     if not arguments:
         yield from ((1 + 2 * index, f"x{index}") for index in range(min(2, site.peers)))
     yield from (
-        (3 if arguments else 2, f".{name}") for name in site.constants if site.sort != "Nat"
+        (3 if arguments else 2, f".{name}") for name in site.constants if not site.is_number
     )
-    if site.sort in ("Nat", "Int"):
+    if site.is_number:
         yield from [(3, "it + 1"), (4, "0")]
 
 
