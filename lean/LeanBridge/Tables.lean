@@ -1,5 +1,6 @@
 module
 
+public import LeanBridge.MadeFrom
 public import LeanBridge.Tables.Messages
 public import LeanBridge.Testing.Tasks
 
@@ -51,9 +52,14 @@ def verdict : Testing.Outcome → IO (Option Int)
 structure Kind where
   view : Int → IO Value
   read : Value → IO (Option Int)
+  first : Nat → IO (List Int) := fun _ => pure []
+  extremes : IO (List Int) := pure []
 
-def Domain.kind (domain : Domain α) (read : Value → Option α := fun _ => none) : Kind :=
-  { view := fun i => domain.view <$> domain.value i, read := fun value => (read value).mapM domain.number }
+def Domain.kind (domain : Domain α) (read : Value → Option α := fun _ => none) (all : Search α := .fail) (extremes : List α := []) : Kind where
+  view i := domain.view <$> domain.value i
+  read value := (read value).mapM domain.number
+  first count := (Enumerator.take { search := all, size := Search.maxBudget, view := domain.view } count 2000000).1.toList.mapM domain.number
+  extremes := extremes.mapM domain.number
 
 /-- The calls to unknown functions in one evaluation. Its row gives their results in the order of asking. -/
 structure Dialogue where
@@ -92,6 +98,8 @@ def serve (dialogue : IO.Ref Dialogue) (kinds : Array Kind) (operations : Array 
       dialogue.set { spare := spares.toArray }
       Reply.send (.numbers [])
     | .read sort wires => withKind sort fun kind => .numbers <$> wires.mapM (kind.read <| .ofWire ·)
+    | .first sort count => withKind sort fun kind => (.numbers <| ·.map some) <$> kind.first count
+    | .extremes sort => withKind sort fun kind => (.numbers <| ·.map some) <$> kind.extremes
     | .print sort values asWire => withKind sort fun kind => .texts <$> values.mapM fun number => do
       let value ← kind.view number
       return if asWire then value.wire else value.text

@@ -14,7 +14,7 @@ def hasContradictoryHypotheses (claim : Expr) : TermElabM Bool := forallTelescop
   let reached := reachedFrom env claim
   let definitions := reached.toArray.filter fun name => !name.isInternalDetail && (env.find? name).any (·.isDefinition)
   let unfolded := definitions.map mkCIdent
-  let tactics := [← `(tactic| omega), ← `(tactic| contradiction), ← `(tactic| simp_all [$[$unfolded:ident],*]), ← `(tactic| grind)]
+  let tactics := [← `(tactic| omega), ← `(tactic| contradiction), ← `(tactic| simp_all [$[$unfolded:ident],*]), ← `(tactic| grind [$[$unfolded:ident],*]), ← `(tactic| grind)]
   let proves (tactic : TSyntax `tactic) : TermElabM Bool := do
     let goal ← mkFreshExprSyntheticOpaqueMVar (.const ``False [])
     let left ← Term.withoutErrToSorry <| Tactic.run goal.mvarId! (Tactic.withoutRecover (Tactic.evalTactic tactic))

@@ -11,6 +11,7 @@ partial def writtenType (type : Expr) : MetaM Json := do
   let head := type.getAppFn.constName
   return obj [
     ("text", ← label type), ("head", Json.str (if type.isProp then "Prop" else userName head)), ("isUsers", !type.isProp && isUsers (← getEnv) head),
+    ("hasArithmetic", ← hasArithmetic type),
     ("args", .arr (← (← type.getAppArgs.filterM (isType ·)).mapM writtenType))]
 
 /-- The text of a declaration of the file, or else its signature. -/

@@ -85,6 +85,10 @@ class DataTypes:
             return cls in (ARBITRARY, ENUM, TO_VALUE) and len(data.parts) == 2
         return cls in (_TABLE_CLASSES if data.shape.name == _TABLE else data.instances)
 
+    def has_own_enum(self, type: Type) -> bool:
+        """Whether the user has said how to list its values."""
+        return self[type].instances.get(ENUM) == "user" and self.supports(ENUM, type)
+
     def supports(self, cls: str, type: Type) -> bool:
         """Whether the instance exists, can be derived, or can be asked of the caller."""
         type = type.alias or type

@@ -96,7 +96,7 @@ class Values:
         asked += [required for each in asked for required in each.requirements]
         identities = [Symbol("", "{0}", (kind,), kind) for kind in kinds]
         reply = session.extract(Terms(list(map(_function, (*identities, *asked)))))
-        program = Program(session, reply, options, reads_values=True)
+        program = Program(session, reply, options)
         numbers = dict(zip((*identities, *asked), program.reading.described.terms, strict=True))
         self._operations = {
             symbol: number

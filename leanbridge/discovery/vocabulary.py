@@ -15,9 +15,11 @@ class LeanType(Record, frozen=True):
     head: str
     args: tuple[LeanType, ...] = ()
     is_users: bool = False
+    has_arithmetic: bool = False
 
     @property
     def is_number(self) -> bool:
+        """Whether Python and Z3 can compute with its values."""
         return self.head in ("Nat", "Int")
 
     @property
@@ -29,7 +31,8 @@ class LeanType(Record, frozen=True):
         return self.args[0] if self.head in ("List", "Array", "Option") else None
 
 
-NAT, BOOL, PROP = LeanType("Nat", "Nat"), LeanType("Bool", "Bool"), LeanType("Prop", "Prop")
+NAT = LeanType("Nat", "Nat", has_arithmetic=True)
+BOOL, PROP = LeanType("Bool", "Bool"), LeanType("Prop", "Prop")
 
 
 class Invariant(Record, frozen=True):

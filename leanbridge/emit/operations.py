@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from leanbridge.derive.datatypes import OF_VALUE, TO_VALUE
+from leanbridge.derive.datatypes import ENUM, OF_VALUE, TO_VALUE
 from leanbridge.emit.emitter import Emitter
 from leanbridge.emit.properties import outcome
 from leanbridge.emit.units import Unit
@@ -89,8 +89,6 @@ def serving(
     operations: Sequence[Operation],
     units: Mapping[int, Unit],
     oracles: Sequence[tuple[Sequence[int], int]],
-    *,
-    reads_values: bool,
 ) -> Unit:
     """`oracles` gives the types of the arguments and the result of each unknown function that
     compiled code calls.
@@ -106,7 +104,7 @@ def serving(
     dialogue, lines, kinds = Code.variable(fresh_name("dialogue")), [], []
     for number, sort in enumerate(sorts):
         if not emitter.types.supports(TO_VALUE, sort.type):
-            kinds.append(Code("⟨fun _ => pure .function, fun _ => pure none⟩"))
+            kinds.append(Code("{ view := fun _ => pure .function, read := fun _ => pure none }"))
             continue
         emitter.instance(unit, TO_VALUE, sort.type)
         make = (
@@ -115,10 +113,16 @@ def serving(
             else apply(f"{_TABLES}.Domain.interned", sort.type.code)
         )
         lines.append(cat(make, " >>= fun ", _domain(number), " =>"))
-        is_read = sort.kind in ("char", "string", "ordinal") or (reads_values and not sort.problem)
-        if is_read:
+        kind = cat(_domain(number), ".kind")
+        if not sort.problem:
             emitter.instance(unit, OF_VALUE, sort.type)
-        kinds.append(cat(_domain(number), ".kind", " LeanBridge.ofValue" * is_read))
+            kind = cat(kind, " LeanBridge.ofValue")
+        if sort.is_listed:
+            emitter.instance(unit, ENUM, sort.type)
+            kind = cat(kind, " (all := LeanBridge.Enum.all)")
+        if sort.kind == "made":
+            kind = cat(kind, " (extremes := LeanBridge.MadeFrom.extremes)")
+        kinds.append(kind)
     for symbol, (inputs, output) in enumerate(oracles):
         arguments = Code.variable(fresh_name("arguments"))
         type = join(" × ", [*(_type(sorts[sort]).atomic() for sort in inputs), "Unit"])

@@ -23,7 +23,7 @@ class Operation:
 
 @dataclass(frozen=True)
 class Sort:
-    """The kind is `nat`, `int`, `bool`, `char`, `string`, `ordinal` or `data`."""
+    """A type in a score. The kind is that of its `DataType`, or `bool`, `char` or `string`."""
 
     type: Type
     kind: str
@@ -33,3 +33,5 @@ class Sort:
     is_sized: bool = False
     problem: str | None = None
     """Why its values cannot be listed."""
+    is_listed: bool = False
+    """Its values come from its `Enum`, and not from its constructors."""

@@ -7,7 +7,7 @@ from msgspec.json import encode
 
 from leanbridge.bridge.session import Session
 from leanbridge.errors import JobCrashed
-from leanbridge.runtime.operations import Apply, Explore, Offer, Print, Read
+from leanbridge.runtime.operations import Apply, Explore, Extremes, First, Offer, Print, Read
 from leanbridge.runtime.runner import Dialogue
 from leanbridge.runtime.values import Row, Value, Wanted, from_wire
 
@@ -78,6 +78,12 @@ class Evaluation:
         numbers = _in_batches([v.wire for v in new], lambda b: self._job.ask(Read(sort, b)).answers)
         self._numbers.update(zip(((sort, each) for each in new), numbers, strict=True))
         return [number for each in values if (number := self._numbers[sort, each]) is not None]
+
+    def first(self, sort: int, count: int) -> list[int]:
+        return [n for n in self._job.ask(First(sort, count)).answers if n is not None]
+
+    def extremes(self, sort: int) -> list[int]:
+        return [n for n in self._job.ask(Extremes(sort)).answers if n is not None]
 
     def trees(self, sort: int, values: Sequence[int]) -> list[Value]:
         new = [each for each in dict.fromkeys(values) if (sort, each) not in self._trees]

@@ -48,6 +48,19 @@ class Read(Request[Numbers], frozen=True):
     wires: Sequence[str]
 
 
+class First(Request[Numbers], frozen=True):
+    """Asks for the first values that a type's `Enum` lists."""
+
+    sort: int
+    count: int
+
+
+class Extremes(Request[Numbers], frozen=True):
+    """Asks for the values of a type at which code tends to break."""
+
+    sort: int
+
+
 class Print(Request[Texts], frozen=True):
     """Asks for values as Lean terms, or in the wire format."""
 

@@ -54,7 +54,10 @@ def test_tabs(tmp_path, clean):
         return tmp_path
 
     assert results(with_tabs("Spec.fol")) == results(with_tabs("one.model")) == clean
-    assert "Spec.lean:3:0: error: tabs" in run("test", with_tabs("Spec.lean")).stderr
+    assert (
+        "Spec.lean:3:0: note: Lean has an error here: tabs"
+        in run("test", with_tabs("Spec.lean")).stderr
+    )
     assert (
         "yaml:3:0: error: found character '\\t'" in run("test", with_tabs("leanbridge.yaml")).stderr
     )

@@ -82,7 +82,10 @@ def test_watch_answers_each_edit_even_a_bad_one(tmp_path):
 
         try:
             assert "n := 3" in answer()
-            for text, expected in (("n <", "error: unexpected"), ("n < n + 1", "passed 50 tests")):
+            for text, expected in (
+                ("n <", "an error here: unexpected"),
+                ("n < n + 1", "passed 50 tests"),
+            ):
                 (tmp_path / "draft").write_text(f"theorem t (n : Nat) : {text} := sorry", "utf-8")
                 (tmp_path / "draft").replace(path)
                 assert expected in answer()

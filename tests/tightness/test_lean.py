@@ -90,13 +90,13 @@ opaque low : Nat → Nat
 axiom high : Nat → Nat
 theorem below (n : Nat) : low n < high n := sorry
 theorem small (n : Nat) : high n ≤ 2 := sorry
-theorem real (x : Float) : low x.toUInt8.toNat < 9 := sorry
+theorem unlisted (x : IO.Ref Nat) (f : IO.Ref Nat → Nat) : low (f x) < 9 := sorry
 """,
         "low",
     )
     assert {count for _, count in target.allowed} == {2}
     assert target.is_lower_bound
-    assert [remark.theorem for remark in target.unevaluated] == ["real"]
+    assert [remark.theorem for remark in target.unevaluated] == ["unlisted"]
 
 
 def test_a_score_of_1_that_comes_from_too_few_candidates_is_not_kept(targets):

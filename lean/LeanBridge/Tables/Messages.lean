@@ -14,6 +14,8 @@ inductive Request where
   | explore (operation : Nat) (rows : List (List Int))
   | offer (spares : List Int)
   | read (sort : Nat) (wires : List String)
+  | first (sort count : Nat)
+  | extremes (sort : Nat)
   | print (sort : Nat) (values : List Int) (asWire : Bool)
 
 instance : Decode Request where
@@ -23,6 +25,8 @@ instance : Decode Request where
     | "explore" => return .explore (← json.field "operation") (← json.field "rows")
     | "offer" => return .offer (← json.field "spares")
     | "read" => return .read (← json.field "sort") (← json.field "wires")
+    | "first" => return .first (← json.field "sort") (← json.field "count")
+    | "extremes" => return .extremes (← json.field "sort")
     | "print" => return .print (← json.field "sort") (← json.field "values") (← json.field "asWire")
     | tag => Job.unknownTag tag
 

@@ -73,11 +73,11 @@ class Setting:
         return self.landmarks.reach > 0
 
     def has_landmarks_beyond(self, n: int) -> bool:
-        """A large constant, a word, or a fixed-width number, whose upper half is never listed."""
+        """A large constant, a word, or a type of numbers whose extremes are never listed."""
         return (
             any(each >= n for each in self.landmarks.constants)
             or bool(self.landmarks.words)
-            or any(sort.kind == "ordinal" for sort in self.reading.sorts)
+            or any(sort.kind in ("ordinal", "made") for sort in self.reading.sorts)
         )
 
     @contextmanager

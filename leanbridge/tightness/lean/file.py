@@ -70,7 +70,7 @@ def prepared(session: Session, name: str, question: Question) -> Program:
     if isinstance(reply, Impossible):
         raise InputError(f"`{name}` cannot be scored: {reply.reason}")
     Suite.require(reply.specification.theorems, question.theorems)
-    program = Program(session, reply, question.options, reads_values=True)
+    program = Program(session, reply, question.options)
     if problem := program.reading.symbol_problem(0):
         raise InputError(f"{problem}.")
     return program

@@ -25,11 +25,8 @@ class Program:
         session: Session,
         reply: Specified,
         options: PlanOptions,
-        *,
-        reads_values: bool = False,
     ) -> None:
-        """If it `reads_values`, it can be given those of any type, and not only of atoms."""
-        self._reply, self._reads_values = reply, reads_values
+        self._reply = reply
         builder = Builder(session, self._read, options, preamble=_OPTIONS)
         builder.add(lambda emitter: ([self._entry(emitter)], None))
 
@@ -84,7 +81,6 @@ class Program:
             reading.operations,
             units,
             [(u.inputs, u.output) for u in consulted],
-            reads_values=self._reads_values,
         )
 
     def _examine(self, emitter: Emitter, number: int, mode: Mode) -> None:

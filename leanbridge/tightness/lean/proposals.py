@@ -96,6 +96,14 @@ class Proposals:
                     trees = self._changed(variations.to_number(value), sites)
                     yield from filter(self._setting.admits, self._rows(trees))
 
+    def _at_made_extremes(self) -> Iterator[Row]:
+        """The values that a `MadeFrom` instance singles out, such as NaN or the least `Int32`."""
+        for number_of_sort, sort in enumerate(self._setting.reading.sorts):
+            values = self._evaluation.extremes(number_of_sort) if sort.kind == "made" else []
+            for tree in self._evaluation.trees(number_of_sort, values):
+                if max(map(abs, variations.numbers_in(tree)), default=0) <= self._marks.reach:
+                    yield from self._at_landmark(variations.to_alike(tree), PER_USUAL)
+
     def _mixed(self) -> Iterator[Value]:
         """Without end. Most changes are small, since most cases lie just beyond the bounds."""
         parts = [node for seed in self._seeds for node in seed.nodes() if node.kind == CONSTRUCTOR]
@@ -120,6 +128,7 @@ class Proposals:
         admitted = islice(filter(self._setting.admits, mixed), MIXED)
         sources = [
             self._extremes(),
+            *[self._at_made_extremes()] * 4,
             *(self._at_landmark(change, PER_STATED) for change in self._marks.stated()),
             *(self._at_landmark(change, PER_USUAL) for change in self._marks.usual()),
             *[admitted] * 10,

@@ -57,7 +57,7 @@ class Reading:
         self.unknowns = list(map(self._unknown, described.symbols))
         self._find_sorts((described.statements, described.symbols))
         for number, sort in enumerate(self.sorts):
-            if sort.kind == "data" and not sort.problem:
+            if sort.kind == "data" and not (sort.problem or sort.is_listed):
                 constructors = self._constructors(number, sort.type)
                 self.sorts[number] = replace(self.sorts[number], constructors=constructors)
 
@@ -84,9 +84,11 @@ class Reading:
                 else f"the values of `{type.code.render()}` cannot be listed and told apart"
             )
             is_recursive = is_data and self._types.is_recursive(type.id or 0)
-            self.sorts.append(
-                Sort(type, kind, (), is_recursive, is_data and self._types.is_sized(type), problem)
+            is_listed = is_usable and (
+                kind in ("char", "ordinal", "made") or (is_data and self._types.has_own_enum(type))
             )
+            is_sized = is_data and self._types.is_sized(type)
+            self.sorts.append(Sort(type, kind, (), is_recursive, is_sized, problem, is_listed))
         return self._numbers[key]
 
     def _constructors(self, sort: int, type: Type) -> tuple[int, ...]:

@@ -7,11 +7,11 @@ from itertools import product
 from math import inf, prod
 
 from leanbridge.runtime.evaluation import Evaluation
-from leanbridge.runtime.values import CHARACTER, Value, number, string
+from leanbridge.runtime.values import string
 from leanbridge.tightness.lean.reading import Reading
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
-_MOST_LISTED = 256
+_MOST_LISTED, _MOST_OF_AN_ENUM = 256, 2000
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,16 @@ class Spaces:
     def _count_all(self, sort: int) -> float:
         """At least the number of its values."""
         described = self._reading.sorts[sort]
-        if described.kind == "ordinal":
-            probes = list(map(number, range(_MOST_LISTED + 1)))
-            count = len(self._evaluation.read(sort, probes))
+        # A user's `Enum` need not list them all.
+        if described.is_listed and described.kind != "data":
+            count = len(self._evaluation.first(sort, _MOST_LISTED + 1))
             return count if count <= _MOST_LISTED else inf
-        if described.kind != "data" or described.is_sized or described.problem:
+        if (
+            described.kind != "data"
+            or described.is_sized
+            or described.problem
+            or described.is_listed
+        ):
             return 2 if described.kind == "bool" else inf
         fields = (self._reading.operations[each].sorts for each in described.constructors)
         return sum(prod(map(self._total, sorts)) for sorts in fields)
@@ -94,25 +99,36 @@ class Spaces:
             ):
                 yield constructor, list(zip(fields, sizes, strict=True))
 
+    def _listed(self, sort: int, size: int, atoms: int) -> range:
+        """The positions in a type's `Enum` that stand for the values of one size."""
+        if not self._reading.sorts[sort].is_sized:
+            return range(0 if size else atoms)
+        ends = [min(sum(atoms**n for n in range(s)), _MOST_OF_AN_ENUM) for s in (size, size + 1)]
+        return range(*ends)
+
     def _count(self, sort: int, size: int, atoms: int) -> int:
-        kind = self._reading.sorts[sort].kind
-        if kind == "data":
+        described = self._reading.sorts[sort]
+        if described.is_listed:
+            return len(self._listed(sort, size, atoms))
+        if described.kind == "data":
             return sum(
                 prod(self._count_of_size(*field, atoms) for field in fields)
                 for _, fields in self._layouts(sort, size)
             )
-        return (
-            0
-            if size
-            else 2
-            if kind == "bool"
-            else min(atoms, len(_LETTERS))
-            if kind in ("char", "string")
-            else atoms
-        )
+        most = {"bool": 2, "string": min(atoms, len(_LETTERS))}.get(described.kind, atoms)
+        return 0 if size else most
+
+    def _ordinary(self, sort: int, count: int) -> list[int]:
+        """Extremes such as NaN come last, since they are tried beyond the bounds anyway."""
+        extremes = set(self._evaluation.extremes(sort))
+        values = self._evaluation.first(sort, count + len(extremes))
+        return [*values[:1], *sorted(values[1:], key=extremes.__contains__)][:count]
 
     def _values(self, sort: int, size: int, atoms: int) -> list[int]:
-        kind, read = self._reading.sorts[sort].kind, self._evaluation.read
+        kind = self._reading.sorts[sort].kind
+        if self._reading.sorts[sort].is_listed:
+            positions = self._listed(sort, size, atoms)
+            return self._ordinary(sort, positions.stop)[positions.start :] if positions else []
         if kind == "data":
             found: list[int] = []
             for constructor, fields in self._layouts(sort, size):
@@ -129,12 +145,4 @@ class Spaces:
             return list(range(atoms if kind == "nat" else 2))
         if kind == "int":
             return integers(atoms)
-        if kind == "ordinal":
-            return read(sort, list(map(number, range(atoms))))
-        return read(
-            sort,
-            [
-                string(c) if kind == "string" else Value(CHARACTER, str(ord(c)))
-                for c in _LETTERS[:atoms]
-            ],
-        )
+        return self._evaluation.read(sort, list(map(string, _LETTERS[:atoms])))

@@ -78,6 +78,14 @@ def to_number(value: int) -> Change:
     return lambda node: [number(value)] * (node.kind == NUMBER)
 
 
+def to_alike(tree: Value) -> Change:
+    """For nodes of the same form, which may be of the same type."""
+    form = [node.kind for node in tree.nodes()]
+    return lambda node: (
+        [tree] * (node.kind == tree.kind and [part.kind for part in node.nodes()] == form)
+    )
+
+
 def by_adding(value: int) -> Change:
     return lambda node: [number(int(node.label) + value)] if node.kind == NUMBER else []
 
