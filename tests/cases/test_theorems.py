@@ -8,8 +8,8 @@ import pytest
 
 from ..support import opened
 
-CLAIM = re.compile(r"^-- (true|false|vacuous): (.+)$", re.MULTILINE)
-VERDICTS = {"true": "passed", "false": "falsified", "vacuous": "vacuous"}
+CLAIM = re.compile(r"^-- (true|false|vacuous|unknown): (.+)$", re.MULTILINE)
+VERDICTS = {"true": "passed", "false": "falsified", "vacuous": "vacuous", "unknown": "unknown"}
 
 SMALLEST = {
     "truncate_toList": {
