@@ -83,7 +83,10 @@ class Completeness:
     def _in_new_cases(self) -> Iterator[Row]:
         """A case that occurs only where the precondition fails needs no input."""
         attempts, excluded = ATTEMPTS_PER_CASE * len(self._cases.missing), []
+        limit = self._pointwise.work + MOST_WORK
         for row in self._pointwise.proposals.scan() if attempts else ():
+            if self._pointwise.work > limit:
+                return
             if cases := self._cases.at(row):
                 if self._setting.admits(row):
                     attempts -= 1
