@@ -13,7 +13,7 @@ from benchmarks import baseline
 from benchmarks.harness import Harness
 from benchmarks.measure import Yardstick, run
 from benchmarks.workloads import WORKLOADS, source, stress
-from leanbridge.toolchain.discovery import require_toolchain
+from leanbridge.lean.toolchain.discovery import require_toolchain
 
 SURVEY_SAMPLES = 10_000
 EVAL_CONSTRUCTORS = 30_000

@@ -11,7 +11,7 @@ from statistics import median
 
 from benchmarks.measure import Yardstick, verdict
 from leanbridge.files import write_atomically
-from leanbridge.toolchain.discovery import require_toolchain
+from leanbridge.lean.toolchain.discovery import require_toolchain
 from tests.conftest import LakeProject
 from tests.editor.client import Editor
 

@@ -18,7 +18,7 @@ import psutil
 from benchmarks import projects
 from benchmarks.measure import Yardstick, cold_cache
 from benchmarks.projects import PROP, SPEC, TARGET
-from leanbridge.toolchain.discovery import require_toolchain
+from leanbridge.lean.toolchain.discovery import require_toolchain
 from tests.conftest import LakeProject
 from tests.editor.client import Editor
 from tests.repair.conftest import Scripted

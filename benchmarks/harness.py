@@ -7,10 +7,10 @@ from statistics import median
 from benchmarks.measure import Run, run
 from benchmarks.workloads import WORKLOADS, Workload, source
 from leanbridge import LeanFile
-from leanbridge.bridge import Source, Worker
-from leanbridge.bridge.questions import Relations
-from leanbridge.bridge.tuning import tuning
-from leanbridge.toolchain.discovery import require_toolchain
+from leanbridge.lean.bridge import Source, Worker
+from leanbridge.lean.bridge.questions import Relations
+from leanbridge.lean.bridge.tuning import tuning
+from leanbridge.lean.toolchain.discovery import require_toolchain
 from tests.conftest import LakeProject
 
 ROOT = Path(__file__).parent.parent

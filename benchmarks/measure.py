@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from leanbridge.toolchain.cache import cache_directory
-from leanbridge.toolchain.installation import Toolchain
+from leanbridge.lean.toolchain.cache import cache_directory
+from leanbridge.lean.toolchain.installation import Toolchain
 
 YARDSTICK = Path(__file__).parent / "Yardstick.lean"
 YARDSTICK_TREES, CONSTRUCTORS_PER_TREE = 50_000, 201

@@ -15,15 +15,15 @@ from copy import replace
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from leanbridge.bridge import Source
-from leanbridge.bridge.questions import Relations, Spec
-from leanbridge.bridge.session import Session
+from leanbridge.analyses.relations.generated import Request
+from leanbridge.analyses.relations.module import Made, make_module
+from leanbridge.analyses.relations.results import Skipped
+from leanbridge.compiler.ir.model import Declaration, Extract, Position
 from leanbridge.errors import InputError, TimeLimitError
-from leanbridge.ir.model import Declaration, Extract, Position
-from leanbridge.relations.generated import Request
-from leanbridge.relations.module import Made, make_module
-from leanbridge.relations.results import Skipped
-from leanbridge.toolchain.discovery import require_toolchain
+from leanbridge.lean.bridge import Source
+from leanbridge.lean.bridge.questions import Relations, Spec
+from leanbridge.lean.bridge.session import Session
+from leanbridge.lean.toolchain.discovery import require_toolchain
 
 SLOW_SECONDS = 20
 BATCH = 12

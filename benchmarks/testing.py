@@ -12,7 +12,7 @@ from statistics import geometric_mean, median
 
 from benchmarks.measure import Yardstick, cold_cache, run, verdict
 from leanbridge import LeanFile
-from leanbridge.toolchain.discovery import require_toolchain
+from leanbridge.lean.toolchain.discovery import require_toolchain
 
 ROOT = Path(__file__).parent.parent
 MAP = ROOT / "specs" / "Hughes.lean"

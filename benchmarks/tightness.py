@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.measure import Yardstick, cold_cache, run, verdict
-from leanbridge.toolchain.discovery import require_toolchain
+from leanbridge.lean.toolchain.discovery import require_toolchain
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 THEOREMS = "\nvariable (k j"

@@ -4,17 +4,17 @@
 ...     file.sample("fun lo hi => ∃ t, Bst lo hi t", ["0", "10"], count=3).values
 """
 
+lazy from leanbridge.analyses.discovery.results import Discovery
+lazy from leanbridge.analyses.hunting.results import Hunt
+lazy from leanbridge.analyses.relations.results import Derivation, Enumeration, Samples, Verdict
+lazy from leanbridge.analyses.repair.model import Model
+lazy from leanbridge.analyses.repair.results import Repair
+lazy from leanbridge.analyses.testing.results import Testing, TheoremResult
+lazy from leanbridge.analyses.tightness.results import Tightness
 lazy from leanbridge.api.file import LeanFile
 lazy from leanbridge.api.scoring import score_tightness
-lazy from leanbridge.derive.options import PlanOptions
-lazy from leanbridge.discovery.results import Discovery
+lazy from leanbridge.compiler.planning.options import PlanOptions
 lazy from leanbridge.errors import InputError, LeanBridgeError, LeanError
-lazy from leanbridge.hunting.results import Hunt
-lazy from leanbridge.relations.results import Derivation, Enumeration, Samples, Verdict
-lazy from leanbridge.repair.model import Model
-lazy from leanbridge.repair.results import Repair
-lazy from leanbridge.testing.results import Testing, TheoremResult
-lazy from leanbridge.tightness.results import Tightness
 
 __version__ = "0.2.0"
 

@@ -5,7 +5,7 @@ import shutil
 
 import rattler
 
-from leanbridge.toolchain.cache import cache_directory, digest, locked, scratch_directory
+from leanbridge.lean.toolchain.cache import cache_directory, digest, locked, scratch_directory
 
 
 def installed(name, specs):

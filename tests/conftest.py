@@ -13,8 +13,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from leanbridge.toolchain.discovery import require_toolchain
-from leanbridge.toolchain.installation import Toolchain
+from leanbridge.lean.toolchain.discovery import require_toolchain
+from leanbridge.lean.toolchain.installation import Toolchain
 
 lazy from .browser import Page, firefox
 

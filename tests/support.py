@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from leanbridge import LeanFile
-from leanbridge.ir.code import Code
-from leanbridge.ir.terms import Type
-from leanbridge.toolchain.processes import Deadline
+from leanbridge.compiler.ir.code import Code
+from leanbridge.compiler.ir.terms import Type
+from leanbridge.lean.toolchain.processes import Deadline
 
 REPOSITORY = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "leanbridge"]

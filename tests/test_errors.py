@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from leanbridge.bridge.session import RejectedSpec
 from leanbridge.errors import Diagnostic, InputError, LeanError, placed
+from leanbridge.lean.bridge.session import RejectedSpec
 
 FILE = Path("A.lean")
 

@@ -1,7 +1,7 @@
 import LeanBridgeExtract.Assuming
 import LeanBridgeExtract.Specification
 
-/-! What the extractor can be asked, and its answers. `leanbridge/bridge/questions.py` says where Python's side of each is. -/
+/-! What the extractor can be asked, and its answers. `leanbridge/lean/bridge/questions.py` says where Python's side of each is. -/
 
 namespace LeanBridge.Extract
 open Lean

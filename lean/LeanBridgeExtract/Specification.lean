@@ -5,7 +5,7 @@ import LeanBridgeExtract.Formulas
 namespace LeanBridge.Extract
 open Lean Meta Elab
 
-/-- `Specification` in `leanbridge/tightness/lean/messages.py` describes the fields. -/
+/-- `Specification` in `leanbridge/analyses/tightness/lean/messages.py` describes the fields. -/
 structure Specification where
   operations : Array Json
   statements : Array Json := #[]

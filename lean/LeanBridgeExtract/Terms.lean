@@ -175,7 +175,7 @@ partial def graph? (e : Expr) : ExtractM (Option (Nat × Array Json)) := do
   let id ← register split.head (split.args.size + 1) .graph (deeper := true)
   return some (id, ← split.args.mapM termJson)
 
-/-- An array of a tag and the fields of that class in `leanbridge/ir/terms.py`, in their order. -/
+/-- An array of a tag and the fields of that class in `leanbridge/compiler/ir/terms.py`, in their order. -/
 partial def termJson (e : Expr) : ExtractM Json := do
   let e := (← instantiateMVars e).headBeta.cleanupAnnotations
   let type ← inferType e

@@ -1,7 +1,7 @@
 module
 public import LeanBridgeWorker.Load
 
-/-! The worker's requests and replies. `leanbridge/bridge/protocol.py` is the other side, and describes them. -/
+/-! The worker's requests and replies. `leanbridge/lean/bridge/protocol.py` is the other side, and describes them. -/
 
 public section
 namespace LeanBridge.Worker

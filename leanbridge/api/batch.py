@@ -12,10 +12,10 @@ lazy from concurrent.futures import BrokenExecutor, CancelledError, Executor, as
 
 from leanbridge import __version__
 from leanbridge.api.jobs import Job, Outcome, perform, recalled
-from leanbridge.bridge import spare
-from leanbridge.bridge.session import Progress
 from leanbridge.errors import InputError, Killed, ToolchainError
-from leanbridge.toolchain.cache import digest
+from leanbridge.lean.bridge import spare
+from leanbridge.lean.bridge.session import Progress
+from leanbridge.lean.toolchain.cache import digest
 lazy from leanbridge.api import executors
 
 _one_at_a_time = threading.Lock()

@@ -6,11 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from leanbridge.analyses.relations import deriving
+from leanbridge.analyses.relations.generated import Existing, Request
+from leanbridge.analyses.relations.results import Derivation, Enumeration, Samples, Verdict
 from leanbridge.api.arguments import listed, require_positive, require_scorable, require_within
-from leanbridge.bridge import Source
-from leanbridge.bridge.session import Progress, Session
-from leanbridge.derive.options import PlanOptions
+from leanbridge.compiler.planning.options import PlanOptions
 from leanbridge.errors import NoTarget
+from leanbridge.lean.bridge import Source
+from leanbridge.lean.bridge.session import Progress, Session
 from leanbridge.limits import (
     DEFAULT_COUNT,
     DEFAULT_EPSILON,
@@ -33,26 +36,23 @@ from leanbridge.limits import (
     MAX_SIZE,
     MAX_TERM_SIZE,
 )
-from leanbridge.relations import deriving
-from leanbridge.relations.generated import Existing, Request
-from leanbridge.relations.results import Derivation, Enumeration, Samples, Verdict
-lazy from leanbridge.bridge import questions
-lazy from leanbridge.discovery import run as discovering
-lazy from leanbridge.discovery.results import Discovery
-lazy from leanbridge.hunting.hunt import Hunter, Quarry
-lazy from leanbridge.hunting.results import Hunt
-lazy from leanbridge.ir.model import Declaration
-lazy from leanbridge.relations import running
-lazy from leanbridge.repair import run as repairing
-lazy from leanbridge.repair.model import Model
-lazy from leanbridge.repair.results import Attempt, Repair
+lazy from leanbridge.analyses.discovery import run as discovering
+lazy from leanbridge.analyses.discovery.results import Discovery
+lazy from leanbridge.analyses.hunting.hunt import Hunter, Quarry
+lazy from leanbridge.analyses.hunting.results import Hunt
+lazy from leanbridge.analyses.relations import running
+lazy from leanbridge.analyses.repair import run as repairing
+lazy from leanbridge.analyses.repair.model import Model
+lazy from leanbridge.analyses.repair.results import Attempt, Repair
+lazy from leanbridge.analyses.testing.campaign import Campaign, Settings
+lazy from leanbridge.analyses.testing.results import Testing, TheoremResult
+lazy from leanbridge.analyses.tightness.lean import file as lean
+lazy from leanbridge.analyses.tightness.lean.file import Question
+lazy from leanbridge.analyses.tightness.lean.scoring import Depth
+lazy from leanbridge.analyses.tightness.results import Tightness
+lazy from leanbridge.compiler.ir.model import Declaration
+lazy from leanbridge.lean.bridge import questions
 lazy from leanbridge.runtime.subjects import Conditions
-lazy from leanbridge.testing.campaign import Campaign, Settings
-lazy from leanbridge.testing.results import Testing, TheoremResult
-lazy from leanbridge.tightness.lean import file as lean
-lazy from leanbridge.tightness.lean.file import Question
-lazy from leanbridge.tightness.lean.scoring import Depth
-lazy from leanbridge.tightness.results import Tightness
 
 
 class LeanFile:

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from leanbridge.analyses.relations.generated import is_generated
 from leanbridge.errors import InputError
-from leanbridge.relations.generated import is_generated
 
 type Skipped = Callable[[Path, InputError], None]
 

@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from leanbridge.api.file import LeanFile
 from leanbridge.api.scoring import is_fol, score_tightness
-from leanbridge.bridge import Source, memo
-from leanbridge.bridge.session import Progress
-from leanbridge.bridge.source import read_text
 from leanbridge.errors import LeanBridgeError, NoTarget, for_the_user
-from leanbridge.toolchain.cache import digest
-lazy from leanbridge.testing.saved import Store
+from leanbridge.lean.bridge import Source, memo
+from leanbridge.lean.bridge.session import Progress
+from leanbridge.lean.bridge.source import read_text
+from leanbridge.lean.toolchain.cache import digest
+lazy from leanbridge.analyses.testing.saved import Store
 
 
 @dataclass(frozen=True)

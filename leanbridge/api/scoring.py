@@ -4,14 +4,14 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from leanbridge.analyses.tightness.results import Tightness
 from leanbridge.api.arguments import listed, require_scorable
 from leanbridge.api.file import LeanFile
-from leanbridge.bridge.session import Progress
-from leanbridge.derive.options import PlanOptions
+from leanbridge.compiler.planning.options import PlanOptions
 from leanbridge.errors import InputError
+from leanbridge.lean.bridge.session import Progress
 from leanbridge.limits import DEFAULT_EPSILON
-from leanbridge.tightness.results import Tightness
-lazy from leanbridge.tightness.fol import file as fol
+lazy from leanbridge.analyses.tightness.fol import file as fol
 
 
 def is_fol(path: Path) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from leanbridge.cli.destinations import Destination
 from leanbridge.errors import InputError
-lazy from leanbridge.reports.theorems import junit
+lazy from leanbridge.analyses.testing.report import junit
 
 _UNFINISHED = "error: the run that was to write this report has not finished."
 _JUNIT_ROOT = b'<testsuites name="leanbridge"'

@@ -8,7 +8,7 @@ lazy from dataclasses import replace
 import click
 
 from leanbridge.limits import DEFAULT_FUEL, DEFAULT_SECONDS, DEFAULT_TEST_FUEL, DEFAULT_TEST_SIZE
-lazy from leanbridge.derive.options import PlanOptions
+lazy from leanbridge.compiler.planning.options import PlanOptions
 
 type Command = Callable[..., Any]
 

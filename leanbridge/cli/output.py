@@ -11,10 +11,7 @@ from typing import Any
 
 import click
 
-from leanbridge.cli import awaited
-from leanbridge.errors import InputError, for_the_user, writing
-from leanbridge.files import require_writable
-from leanbridge.relations.results import (
+from leanbridge.analyses.relations.results import (
     Derivation,
     Derived,
     Enumeration,
@@ -22,6 +19,9 @@ from leanbridge.relations.results import (
     Statistics,
     Verdict,
 )
+from leanbridge.cli import awaited
+from leanbridge.errors import InputError, for_the_user, writing
+from leanbridge.files import require_writable
 
 Options = dict[str, Any]
 

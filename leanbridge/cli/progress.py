@@ -8,7 +8,7 @@ from contextlib import contextmanager
 lazy from rich import progress
 lazy from rich.console import Console
 
-from leanbridge.bridge.session import Progress
+from leanbridge.lean.bridge.session import Progress
 
 DELAY_SECONDS = 1.0
 REFRESH_SECONDS = 0.1

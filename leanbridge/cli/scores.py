@@ -18,13 +18,15 @@ from leanbridge.cli.options import (
 )
 from leanbridge.cli.watching import watchable
 from leanbridge.limits import DEFAULT_EPSILON
+lazy from leanbridge.analyses.tightness import plots
+lazy from leanbridge.analyses.tightness import report as scores
+lazy from leanbridge.analyses.tightness.results import Tightness
 lazy from leanbridge.api.jobs import Job
 lazy from leanbridge.cli import output
 lazy from leanbridge.cli.configured import options_for
 lazy from leanbridge.cli.many import Files
 lazy from leanbridge.errors import InputError
-lazy from leanbridge.reports import plots, scores
-lazy from leanbridge.tightness.results import Tightness
+lazy from leanbridge.reports.plots import image
 
 _SHARE = click.FloatRange(0, 1)
 
@@ -94,7 +96,7 @@ def tightness(**options: Any) -> int:
         output.write(
             makers[options["format"]]()
             if options["format"] in makers
-            else plots.image(panels, options["format"]),
+            else image(panels, options["format"]),
             options["out"],
         )
     for shortfall in shortfalls:

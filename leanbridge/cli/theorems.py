@@ -26,15 +26,15 @@ from leanbridge.limits import (
     DEFAULT_TEST_SECONDS,
     DEFAULT_TESTS,
 )
+lazy from leanbridge.analyses.hunting import report as hunt_report
+lazy from leanbridge.analyses.testing import report
+lazy from leanbridge.analyses.testing.results import TheoremResult
 lazy from leanbridge.api.file import fresh_seed
 lazy from leanbridge.api.jobs import Job
 lazy from leanbridge.cli import output, progress
 lazy from leanbridge.cli.configured import options_for
 lazy from leanbridge.cli.many import Files
 lazy from leanbridge.errors import UnknownTheorem
-lazy from leanbridge.reports import hunts as hunt_report
-lazy from leanbridge.reports import theorems as report
-lazy from leanbridge.testing.results import TheoremResult
 
 FORMAT = 1
 """Of the JSON reports."""

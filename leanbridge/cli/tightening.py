@@ -25,16 +25,16 @@ from leanbridge.limits import (
     DEFAULT_TERM_SIZE,
     DEFAULT_TOKENS,
 )
+lazy from leanbridge.analyses.discovery import report as laws
+lazy from leanbridge.analyses.experiment import report as experiment_report
+lazy from leanbridge.analyses.experiment import runner
+lazy from leanbridge.analyses.experiment.plan import read_plan
+lazy from leanbridge.analyses.repair import report
+lazy from leanbridge.analyses.repair.model import Model
+lazy from leanbridge.analyses.repair.results import Attempt
 lazy from leanbridge.cli import output, progress
 lazy from leanbridge.cli.configured import options_for
 lazy from leanbridge.errors import InputError
-lazy from leanbridge.experiment import report as experiment_report
-lazy from leanbridge.experiment import runner
-lazy from leanbridge.experiment.plan import read_plan
-lazy from leanbridge.repair import report
-lazy from leanbridge.repair.model import Model
-lazy from leanbridge.repair.results import Attempt
-lazy from leanbridge.reports import laws
 
 FORMAT = 1
 """Of the JSON reports."""

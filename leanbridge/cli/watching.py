@@ -8,13 +8,13 @@ from typing import Any
 import click
 lazy from watchfiles import watch
 
+lazy from leanbridge.analyses.relations.generated import is_generated
 lazy from leanbridge.api.folders import lean_files
-lazy from leanbridge.bridge import spare
-lazy from leanbridge.bridge.project import find_project_root
 lazy from leanbridge.cli import output
 lazy from leanbridge.cli.configured import chosen_files, forget
 lazy from leanbridge.errors import LeanBridgeError
-lazy from leanbridge.relations.generated import is_generated
+lazy from leanbridge.lean.bridge import spare
+lazy from leanbridge.lean.bridge.project import find_project_root
 
 _SUFFIXES = (".lean", ".fol", ".model", ".yaml")
 _QUIET_MILLISECONDS = 20

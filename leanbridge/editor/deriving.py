@@ -1,19 +1,19 @@
 """Instances for the file in the editor, and their plan in the form that the user has asked for."""
 
-from leanbridge.bridge.questions import Relations
-from leanbridge.derive.datatypes import ARBITRARY, ENUM
-from leanbridge.derive.plan import Underivable
+from leanbridge.analyses.relations.generated import Request
+from leanbridge.analyses.relations.module import Made, open_specs, select
+from leanbridge.analyses.relations.results import Skipped
+from leanbridge.compiler.emit.emitter import Emitter
+from leanbridge.compiler.emit.explain import SLOW, Explained, explained, explanation, spec_text
+from leanbridge.compiler.emit.instances import Target, data_instance
+from leanbridge.compiler.emit.module import commands
+from leanbridge.compiler.emit.units import Key, Listing, Unit
+from leanbridge.compiler.planning.datatypes import ARBITRARY, ENUM
+from leanbridge.compiler.planning.plan import Underivable
 from leanbridge.editor.messages import Derive, Outcome, Position, Remark, Severity
 from leanbridge.editor.task import Task
-from leanbridge.emit.emitter import Emitter
-from leanbridge.emit.explain import SLOW, Explained, explained, explanation, spec_text
-from leanbridge.emit.instances import Target, data_instance
-from leanbridge.emit.module import commands
-from leanbridge.emit.units import Key, Listing, Unit
 from leanbridge.errors import Diagnostic, InputError
-from leanbridge.relations.generated import Request
-from leanbridge.relations.module import Made, open_specs, select
-from leanbridge.relations.results import Skipped
+from leanbridge.lean.bridge.questions import Relations
 from leanbridge.runtime.building import build
 
 _CLASSES = {"Arbitrary": ARBITRARY, "Enum": ENUM}

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from leanbridge.ir.record import Case, NameParts, Record
-lazy from leanbridge.emit.explain import Explained
+from leanbridge.compiler.ir.record import Case, NameParts, Record
+lazy from leanbridge.compiler.emit.explain import Explained
 
 Severity = Literal["information", "warning", "error"]
 

@@ -14,13 +14,13 @@ from leanbridge.limits import (
     MAX_SEED,
     MAX_SIZE,
 )
-lazy from leanbridge.relations import running
-lazy from leanbridge.reports.scores import lines
-lazy from leanbridge.reports.theorems import details, headline
+lazy from leanbridge.analyses.relations import running
+lazy from leanbridge.analyses.testing.campaign import Campaign, Settings
+lazy from leanbridge.analyses.testing.report import details, headline
+lazy from leanbridge.analyses.tightness.lean import file as lean
+lazy from leanbridge.analyses.tightness.lean.scoring import Depth
+lazy from leanbridge.analyses.tightness.report import lines
 lazy from leanbridge.runtime.subjects import Conditions
-lazy from leanbridge.testing.campaign import Campaign, Settings
-lazy from leanbridge.tightness.lean import file as lean
-lazy from leanbridge.tightness.lean.scoring import Depth
 
 SAMPLES, TESTS = 10, 1000
 _SEVERITIES: dict[str, Severity] = {

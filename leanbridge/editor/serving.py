@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from leanbridge import __version__
-from leanbridge.bridge.attached import Attached, Buffer, Parent
-from leanbridge.bridge.protocol import decode
-from leanbridge.bridge.runtime_place import VERSION_REMEDY
-from leanbridge.bridge.session import Session
 from leanbridge.editor import messages
 from leanbridge.editor.messages import Outcome, Remark
 from leanbridge.editor.task import Task
 from leanbridge.errors import InputError, InternalError, for_the_user
+from leanbridge.lean.bridge.attached import Attached, Buffer, Parent
+from leanbridge.lean.bridge.protocol import decode
+from leanbridge.lean.bridge.runtime_place import VERSION_REMEDY
+from leanbridge.lean.bridge.session import Session
 lazy from leanbridge.editor import queries
 lazy from leanbridge.editor.deriving import derive
 

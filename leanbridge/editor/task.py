@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import cast
 
-from leanbridge.bridge.session import Session
-from leanbridge.derive.options import PlanOptions, Scoring
+from leanbridge.compiler.planning.options import PlanOptions, Scoring
 from leanbridge.editor.messages import Settings
+from leanbridge.lean.bridge.session import Session
 
 _SPECIMEN_SCORINGS = {
     "Scoring.DefaultScore": "default",

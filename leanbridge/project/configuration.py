@@ -8,8 +8,8 @@ from pathlib import Path
 lazy import yaml
 lazy from yaml import Node
 
-from leanbridge.bridge.source import read_text
 from leanbridge.errors import InputError, suggestion
+from leanbridge.lean.bridge.source import read_text
 
 NAME = "leanbridge.yaml"
 FORMAT = "1"

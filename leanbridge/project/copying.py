@@ -7,9 +7,9 @@ from pathlib import Path
 
 import tomlkit
 
+from leanbridge.lean.toolchain.cache import digest
+from leanbridge.lean.toolchain.sources import lean_directory, package_files, shipped
 from leanbridge.project.changes import Change, editing, plain, text_of
-from leanbridge.toolchain.cache import digest
-from leanbridge.toolchain.sources import lean_directory, package_files, shipped
 
 COPY = ".lean-packages/leanbridge"
 """Hidden, so that `leanbridge test` does not take it for the user's code."""

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from leanbridge import __version__
 from leanbridge.api.file import LeanFile
-from leanbridge.bridge.project import find_project_root
 from leanbridge.errors import InputError, LeanBridgeError
+from leanbridge.lean.bridge.project import find_project_root
+from leanbridge.lean.toolchain.cache import cache_directory
+from leanbridge.lean.toolchain.discovery import require_toolchain
+from leanbridge.lean.toolchain.installation import TESTED_VERSION
 from leanbridge.project import manifest
 from leanbridge.project.survey import Survey, lake_in
 from leanbridge.runtime.selftest import self_test
-from leanbridge.toolchain.cache import cache_directory
-from leanbridge.toolchain.discovery import require_toolchain
-from leanbridge.toolchain.installation import TESTED_VERSION
 
 
 @dataclass(frozen=True)

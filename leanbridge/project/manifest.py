@@ -12,14 +12,14 @@ from typing import Any
 
 import tomlkit
 
-from leanbridge.bridge.declared import Table
-from leanbridge.bridge.lake import Lake
 from leanbridge.errors import InputError
 from leanbridge.files import write_atomically
+from leanbridge.lean.bridge.declared import Table
+from leanbridge.lean.bridge.lake import Lake
+from leanbridge.lean.toolchain.discovery import require_toolchain
+from leanbridge.lean.toolchain.sources import package_files
 from leanbridge.project.changes import plain, text_of
 from leanbridge.project.lakefile import PACKAGE
-from leanbridge.toolchain.discovery import require_toolchain
-from leanbridge.toolchain.sources import package_files
 
 NAME = "lake-manifest.json"
 

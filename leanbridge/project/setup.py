@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 
-from leanbridge.bridge.declared import Table
+from leanbridge.lean.bridge.declared import Table
 from leanbridge.project import configuration, copying, lakefile, manifest, tasks
 from leanbridge.project.changes import Change, editing, made
 from leanbridge.project.copying import COPY

@@ -4,14 +4,14 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from leanbridge.analyses.relations.generated import is_generated
 from leanbridge.api.folders import lean_files
-from leanbridge.bridge.declared import Declared, Table
-from leanbridge.bridge.lake import Lake
-from leanbridge.bridge.project import escape, find_project_root, lakefile_in
 from leanbridge.errors import InputError
+from leanbridge.lean.bridge.declared import Declared, Table
+from leanbridge.lean.bridge.lake import Lake
+from leanbridge.lean.bridge.project import escape, find_project_root, lakefile_in
+from leanbridge.lean.toolchain.discovery import require_toolchain
 from leanbridge.project.lakefile import PACKAGE, Hook
-from leanbridge.relations.generated import is_generated
-from leanbridge.toolchain.discovery import require_toolchain
 
 
 @dataclass(frozen=True)

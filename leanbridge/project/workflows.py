@@ -12,8 +12,8 @@ from textwrap import indent
 import yaml
 from yaml import Node
 
-from leanbridge.bridge.declared import Table
 from leanbridge.errors import InputError
+from leanbridge.lean.bridge.declared import Table
 from leanbridge.project import manifest
 from leanbridge.project.changes import Change, editing
 from leanbridge.project.lakefile import PACKAGE

@@ -1,1 +1,1 @@
-"""Results as text, pages and the files that other tools read."""
+"""What the reports of all analyses are made with: phrases, pages and plots."""

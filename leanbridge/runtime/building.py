@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from leanbridge.bridge.session import Session
-from leanbridge.derive.options import PlanOptions
-from leanbridge.derive.plan import Mode, Underivable
-from leanbridge.derive.planner import Planner
-from leanbridge.emit.builders import LeanEmitter
-from leanbridge.emit.emitter import Emitter
-from leanbridge.emit.jobs import NAMESPACE
-from leanbridge.emit.module import commands
-from leanbridge.emit.units import Key, Listing, Unit
+from leanbridge.compiler.emit.builders import LeanEmitter
+from leanbridge.compiler.emit.emitter import Emitter
+from leanbridge.compiler.emit.jobs import NAMESPACE
+from leanbridge.compiler.emit.module import commands
+from leanbridge.compiler.emit.units import Key, Listing, Unit
+from leanbridge.compiler.ir.model import Extract
+from leanbridge.compiler.planning.options import PlanOptions
+from leanbridge.compiler.planning.plan import Mode, Underivable
+from leanbridge.compiler.planning.planner import Planner
 from leanbridge.errors import Diagnostic, InternalError
-from leanbridge.ir.model import Extract
+from leanbridge.lean.bridge.session import Session
 
 MAX_ROUNDS = 12
 RECURSION_LIMIT = 20_000

@@ -6,9 +6,6 @@ from contextlib import closing
 from math import inf
 from threading import Lock
 
-from leanbridge.bridge.compilation import Compilation
-from leanbridge.bridge.program import Program
-from leanbridge.bridge.session import Session
 from leanbridge.errors import (
     NativeUnavailable,
     StackOverflow,
@@ -16,7 +13,10 @@ from leanbridge.errors import (
     ToolchainError,
     notify,
 )
-from leanbridge.toolchain.processes import Deadline
+from leanbridge.lean.bridge.compilation import Compilation
+from leanbridge.lean.bridge.program import Program
+from leanbridge.lean.bridge.session import Session
+from leanbridge.lean.toolchain.processes import Deadline
 lazy from leanbridge.runtime.selftest import require_working_back_end
 
 ENTRY = "LeanBridgeJob.run"

@@ -5,8 +5,8 @@ from itertools import batched
 
 from msgspec.json import encode
 
-from leanbridge.bridge.session import Session
 from leanbridge.errors import JobCrashed
+from leanbridge.lean.bridge.session import Session
 from leanbridge.runtime.operations import Apply, Explore, Extremes, First, Offer, Print, Read
 from leanbridge.runtime.runner import Dialogue
 from leanbridge.runtime.values import Row, Value, Wanted, from_wire

@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 import msgspec
 
+from leanbridge.compiler.ir.record import Case
 from leanbridge.errors import InternalError
-from leanbridge.ir.record import Case
 
 
 class Reply(Case, frozen=True, array_like=True):

@@ -6,13 +6,13 @@ from itertools import islice
 from threading import Event, Lock
 from typing import Any
 
-from leanbridge.bridge import memo
-from leanbridge.bridge.program import cached_program
-from leanbridge.bridge.session import Session
+from leanbridge.lean.bridge import memo
+from leanbridge.lean.bridge.program import cached_program
+from leanbridge.lean.bridge.session import Session
+from leanbridge.lean.toolchain.processes import Deadline
 from leanbridge.runtime.compiling import ENTRY, Compiler
 from leanbridge.runtime.protocol import Request
 from leanbridge.runtime.watch import Watch
-from leanbridge.toolchain.processes import Deadline
 
 _WATCHED_STACK_KB = 128 << 10
 """Small enough that an endless recursion fills it before it would be taken for a loop."""

@@ -2,9 +2,6 @@
 
 from pathlib import Path
 
-from leanbridge.bridge import Source, Worker
-from leanbridge.bridge.client import Client
-from leanbridge.bridge.compilation import header
 from leanbridge.errors import (
     InputError,
     InternalError,
@@ -13,9 +10,12 @@ from leanbridge.errors import (
     NativeUnavailable,
     TimeLimitError,
 )
-from leanbridge.toolchain.cache import digest, is_intact, publish_text
-from leanbridge.toolchain.processes import Deadline
-from leanbridge.toolchain.sources import BACK_END, module_text
+from leanbridge.lean.bridge import Source, Worker
+from leanbridge.lean.bridge.client import Client
+from leanbridge.lean.bridge.compilation import header
+from leanbridge.lean.toolchain.cache import digest, is_intact, publish_text
+from leanbridge.lean.toolchain.processes import Deadline
+from leanbridge.lean.toolchain.sources import BACK_END, module_text
 
 _MODULE, _ENTRY, _ARGUMENTS = f"{BACK_END}.SelfTest", "selfTest", ["one"]
 _SECONDS = 120

@@ -4,19 +4,25 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from leanbridge.bridge.session import Session
-from leanbridge.derive.options import PlanOptions
-from leanbridge.derive.plan import Mode, Underivable
-from leanbridge.derive.theorems import Probe, Theorem, Theorems, obstacle, refuse_hopeless
-from leanbridge.emit import properties
-from leanbridge.emit.data import constructor_label
-from leanbridge.emit.emitter import Emitter
-from leanbridge.emit.jobs import NAMESPACE
-from leanbridge.emit.refutation import stated_values
-from leanbridge.emit.units import Unit
+from leanbridge.compiler.emit import properties
+from leanbridge.compiler.emit.data import constructor_label
+from leanbridge.compiler.emit.emitter import Emitter
+from leanbridge.compiler.emit.jobs import NAMESPACE
+from leanbridge.compiler.emit.refutation import stated_values
+from leanbridge.compiler.emit.units import Unit
+from leanbridge.compiler.ir.code import join
+from leanbridge.compiler.ir.model import Declaration, Extract
+from leanbridge.compiler.planning.options import PlanOptions
+from leanbridge.compiler.planning.plan import Mode, Underivable
+from leanbridge.compiler.planning.theorems import (
+    Probe,
+    Theorem,
+    Theorems,
+    obstacle,
+    refuse_hopeless,
+)
 from leanbridge.errors import UnknownTheorem
-from leanbridge.ir.code import join
-from leanbridge.ir.model import Declaration, Extract
+from leanbridge.lean.bridge.session import Session
 from leanbridge.runtime.building import Builder
 from leanbridge.runtime.subjects import Subject
 from leanbridge.runtime.values import Families

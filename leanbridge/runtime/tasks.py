@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from leanbridge.compiler.ir.literals import escaped
+from leanbridge.compiler.ir.record import Record
 from leanbridge.errors import JobCrashed
-from leanbridge.ir.literals import escaped
-from leanbridge.ir.record import Record
 from leanbridge.runtime.protocol import Reply, Request
 from leanbridge.runtime.values import Input, from_wire
 

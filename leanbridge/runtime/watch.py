@@ -8,7 +8,7 @@ from threading import Event
 lazy import psutil
 
 from leanbridge.errors import JobStalled, MemoryExhausted
-from leanbridge.toolchain.processes import Deadline
+from leanbridge.lean.toolchain.processes import Deadline
 
 STALL_SECONDS = 2.0
 """Of CPU time, so that a busy machine is not taken for a loop."""

@@ -4,7 +4,7 @@ from statistics import mean
 import pytest
 
 from leanbridge import InputError, PlanOptions
-from leanbridge.relations.messages import Sample
+from leanbridge.analyses.relations.messages import Sample
 from leanbridge.runtime.compiling import ENTRY
 
 from ..support import BST, assert_all_hold, example, job_lines, opened

@@ -11,9 +11,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from leanbridge.toolchain.artifacts import Artifacts
-from leanbridge.toolchain.build import build
-from leanbridge.toolchain.sources import RUNTIME, WORKER, modules_under
+from leanbridge.lean.toolchain.artifacts import Artifacts
+from leanbridge.lean.toolchain.build import build
+from leanbridge.lean.toolchain.sources import RUNTIME, WORKER, modules_under
 
 from ..support import COMMAND, example, run
 

@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from leanbridge.toolchain.processes import ProcessGroup
+from leanbridge.lean.toolchain.processes import ProcessGroup
 
 from ..support import COMMAND, example, run
 

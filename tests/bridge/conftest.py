@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from leanbridge.bridge import Source, Worker
+from leanbridge.lean.bridge import Source, Worker
 
 from ..support import job_lines
 

@@ -1,13 +1,13 @@
 import psutil
 import pytest
 
-from leanbridge.bridge import Source, Worker
 from leanbridge.errors import (
     InputError,
     InternalError,
     JobCrashed,
     TimeLimitError,
 )
+from leanbridge.lean.bridge import Source, Worker
 
 from ..support import job_lines
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from leanbridge.bridge.declared import Declared
 from leanbridge.errors import LeanError, TimeLimitError
-from leanbridge.toolchain.cache import digest, locked
+from leanbridge.lean.bridge.declared import Declared
+from leanbridge.lean.toolchain.cache import digest, locked
 
 LIMITS = """\
 import Demo.Base

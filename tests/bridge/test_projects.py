@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from leanbridge.bridge import Source, runtime_text
 from leanbridge.errors import InputError, LeanError
+from leanbridge.lean.bridge import Source, runtime_text
 
 REPOSITORY = Path(__file__).parents[2]
 NO_AUTO_IMPLICIT = {

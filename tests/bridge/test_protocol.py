@@ -3,10 +3,10 @@
 import pytest
 from msgspec import defstruct
 
-from leanbridge.bridge.protocol import Extraction, Request, Spell, Spelled
-from leanbridge.bridge.questions import Relations
+from leanbridge.compiler.ir.record import Case
 from leanbridge.errors import InternalError
-from leanbridge.ir.record import Case
+from leanbridge.lean.bridge.protocol import Extraction, Request, Spell, Spelled
+from leanbridge.lean.bridge.questions import Relations
 
 
 def request(tag, reply=Spelled, **fields):

@@ -9,7 +9,7 @@ import pytest
 LOAD = """\
 import sys
 from pathlib import Path
-from leanbridge.bridge import Source, Worker
+from leanbridge.lean.bridge import Source, Worker
 with Worker(Source.locate(Path(sys.argv[1]))) as worker:
     worker.load()
 """

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from leanbridge.bridge import Source
-from leanbridge.bridge.source import MOST_LEAN_MEBIBYTES
 from leanbridge.errors import InputError
+from leanbridge.lean.bridge import Source
+from leanbridge.lean.bridge.source import MOST_LEAN_MEBIBYTES
 
 
 def test_derived_module_lies_under_the_files_name(folder):
@@ -74,6 +74,6 @@ def test_a_file_that_reads_other_files_has_no_fingerprint(folder, start):
 
 
 def test_importing_the_bridge_loads_nothing_heavy():
-    script = "import sys, leanbridge.bridge; print(*sys.modules)"
+    script = "import sys, leanbridge.lean.bridge; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"asyncio", "rattler", "rich", "networkx", "concurrent.futures"} & set(modules)

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from leanbridge.reports.scores import figure
+from leanbridge.analyses.tightness.report import figure
 
 from ..support import copy_examples, example, run
 

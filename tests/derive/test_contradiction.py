@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leanbridge.derive.contradiction import contradictory
-from leanbridge.ir.code import Code
-from leanbridge.ir.model import Premise, Shape
-from leanbridge.ir.terms import Var, number, offset
+from leanbridge.compiler.ir.code import Code
+from leanbridge.compiler.ir.model import Premise, Shape
+from leanbridge.compiler.ir.terms import Var, number, offset
+from leanbridge.compiler.planning.contradiction import contradictory
 
 from ..support import INT, NAT
 

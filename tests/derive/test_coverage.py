@@ -4,8 +4,8 @@ from types import SimpleNamespace
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from leanbridge.derive.coverage import covers
-from leanbridge.ir.terms import Lit, Offset, Var, number, offset
+from leanbridge.compiler.ir.terms import Lit, Offset, Var, number, offset
+from leanbridge.compiler.planning.coverage import covers
 
 from ..support import NAT
 

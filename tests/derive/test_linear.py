@@ -3,8 +3,8 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leanbridge.derive.linear import Linear, bounds
-from leanbridge.ir.terms import Var
+from leanbridge.compiler.ir.terms import Var
+from leanbridge.compiler.planning.linear import Linear, bounds
 
 from ..support import INT
 

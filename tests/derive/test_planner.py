@@ -1,11 +1,11 @@
 import pytest
 
 from leanbridge import PlanOptions
-from leanbridge.bridge import Source, Worker
-from leanbridge.bridge.questions import Relations
-from leanbridge.derive.modes import natural_modes
-from leanbridge.derive.plan import Compute, Density, Draw, Invoke, Member, Mode, Spread
-from leanbridge.derive.planner import Planner
+from leanbridge.compiler.planning.modes import natural_modes
+from leanbridge.compiler.planning.plan import Compute, Density, Draw, Invoke, Member, Mode, Spread
+from leanbridge.compiler.planning.planner import Planner
+from leanbridge.lean.bridge import Source, Worker
+from leanbridge.lean.bridge.questions import Relations
 
 from ..support import example
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from leanbridge.bridge import Source
-from leanbridge.bridge.session import Session
-from leanbridge.derive.options import PlanOptions
-from leanbridge.discovery.additions import read_theorems
-from leanbridge.discovery.probing import Prober
+from leanbridge.analyses.discovery.additions import read_theorems
+from leanbridge.analyses.discovery.probing import Prober
+from leanbridge.compiler.planning.options import PlanOptions
+from leanbridge.lean.bridge import Source
+from leanbridge.lean.bridge.session import Session
 from leanbridge.runtime.subjects import Conditions
 
 from ..support import run

@@ -9,7 +9,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from leanbridge.toolchain.sources import package_files
+from leanbridge.lean.toolchain.sources import package_files
 
 from ..conftest import Folder, LakeProject
 from ..support import run

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leanbridge.emit.naming import (
+from leanbridge.compiler.emit.naming import (
     DeclarationNames,
     camel,
     comment_text,
@@ -9,7 +9,7 @@ from leanbridge.emit.naming import (
     scoped,
     string_literal,
 )
-from leanbridge.ir.code import Code, cat, fresh_name
+from leanbridge.compiler.ir.code import Code, cat, fresh_name
 
 hints = st.sampled_from(["x", "x₁", "t", "fun", "size", "LeanBridge"])
 

@@ -5,7 +5,7 @@ import pytest
 from click import unstyle
 
 from leanbridge import InputError, LeanFile
-from leanbridge.reports import hunts
+from leanbridge.analyses.hunting import report as hunts
 
 from ..support import example, opened, run
 

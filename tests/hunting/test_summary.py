@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from leanbridge.hunting.summary import cell, smallest_cover
+from leanbridge.analyses.hunting.summary import cell, smallest_cover
 
 
 def test_the_interval_holds_the_true_mean_19_times_in_20():

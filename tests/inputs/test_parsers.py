@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leanbridge import InputError, score_tightness
-from leanbridge.experiment.plan import read_plan
+from leanbridge.analyses.experiment.plan import read_plan
+from leanbridge.analyses.repair.model import Reply
+from leanbridge.analyses.repair.replies import proposals
 from leanbridge.project import configuration, tasks
-from leanbridge.repair.model import Reply
-from leanbridge.repair.replies import proposals
 from leanbridge.runtime.values import from_wire
 
 from ..support import COMMAND, REPOSITORY

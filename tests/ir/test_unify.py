@@ -3,9 +3,9 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leanbridge.ir.code import Code
-from leanbridge.ir.terms import Call, Ctor, Substitution, Type, Var, number, offset
-from leanbridge.ir.unify import Unifier, clash
+from leanbridge.compiler.ir.code import Code
+from leanbridge.compiler.ir.terms import Call, Ctor, Substitution, Type, Var, number, offset
+from leanbridge.compiler.ir.unify import Unifier, clash
 
 from ..support import NAT
 

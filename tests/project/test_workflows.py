@@ -9,8 +9,8 @@ import sysconfig
 import pytest
 import yaml
 
+from leanbridge.lean.toolchain.sources import package_files
 from leanbridge.project.workflows import Unfit, workflow_changes
-from leanbridge.toolchain.sources import package_files
 
 from ..support import run
 

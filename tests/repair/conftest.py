@@ -12,7 +12,7 @@ from threading import Thread
 import pytest
 from huggingface_hub import snapshot_download
 
-from leanbridge.toolchain.processes import ProcessGroup
+from leanbridge.lean.toolchain.processes import ProcessGroup
 
 from ..conda import installed
 

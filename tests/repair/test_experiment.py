@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from leanbridge import InputError, LeanFile, Model
-from leanbridge.experiment.plan import read_plan
-from leanbridge.experiment.report import estimate
+from leanbridge.analyses.experiment.plan import read_plan
+from leanbridge.analyses.experiment.report import estimate
 
 from ..support import REPOSITORY, run
 

@@ -7,10 +7,10 @@ from urllib.request import urlopen
 import pytest
 
 from leanbridge import LeanFile, Model
+from leanbridge.analyses.repair.model import Connection
+from leanbridge.analyses.repair.protocols import PromptTooLong
+from leanbridge.analyses.repair.replies import proposals
 from leanbridge.errors import ModelError
-from leanbridge.repair.model import Connection
-from leanbridge.repair.protocols import PromptTooLong
-from leanbridge.repair.replies import proposals
 
 LAW = "theorem law (n : Nat) : double n = 2 * n := sorry"
 MUSING = "theorem maybe (n : Nat) : double n = n := sorry"

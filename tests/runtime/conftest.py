@@ -2,10 +2,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from leanbridge.bridge import Source
-from leanbridge.bridge.session import Session
+from leanbridge.analyses.relations.messages import Enumerate
 from leanbridge.errors import notify
-from leanbridge.relations.messages import Enumerate
+from leanbridge.lean.bridge import Source
+from leanbridge.lean.bridge.session import Session
 from leanbridge.runtime.runner import Runner
 
 JOB = """

@@ -5,12 +5,12 @@ from contextlib import closing
 import pytest
 
 from leanbridge import PlanOptions
-from leanbridge.bridge import Source
-from leanbridge.bridge.session import Session
+from leanbridge.analyses.tightness.lean.messages import Terms
+from leanbridge.analyses.tightness.lean.program import Program
 from leanbridge.errors import InternalError
+from leanbridge.lean.bridge import Source
+from leanbridge.lean.bridge.session import Session
 from leanbridge.runtime.evaluation import Evaluation
-from leanbridge.tightness.lean.messages import Terms
-from leanbridge.tightness.lean.program import Program
 
 
 @pytest.fixture(scope="module")

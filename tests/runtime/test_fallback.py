@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from leanbridge import LeanFile
-from leanbridge.bridge import compilation
 from leanbridge.errors import notify
+from leanbridge.lean.bridge import compilation
+from leanbridge.lean.toolchain import sources
 from leanbridge.runtime import selftest
-from leanbridge.toolchain import sources
 
 from ..support import run
 

@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from leanbridge import PlanOptions
-from leanbridge.bridge import Source
-from leanbridge.bridge.questions import Theorems
-from leanbridge.bridge.session import Session
 from leanbridge.errors import InternalError
+from leanbridge.lean.bridge import Source
+from leanbridge.lean.bridge.questions import Theorems
+from leanbridge.lean.bridge.session import Session
 from leanbridge.runtime.compiling import ENTRY
 from leanbridge.runtime.runner import Runner
 from leanbridge.runtime.subjects import Conditions

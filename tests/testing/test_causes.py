@@ -2,8 +2,8 @@
 
 import pytest
 
-from leanbridge.ir.literals import escaped
-from leanbridge.reports.theorems import details
+from leanbridge.analyses.testing.report import details
+from leanbridge.compiler.ir.literals import escaped
 
 from ..support import assert_all_hold
 

@@ -2,13 +2,13 @@
 
 from contextlib import closing
 
-from leanbridge.bridge import Source
-from leanbridge.bridge.questions import Theorems
-from leanbridge.bridge.session import Session
-from leanbridge.derive.options import PlanOptions
+from leanbridge.analyses.testing.evidence import confirm
+from leanbridge.compiler.planning.options import PlanOptions
+from leanbridge.lean.bridge import Source
+from leanbridge.lean.bridge.questions import Theorems
+from leanbridge.lean.bridge.session import Session
 from leanbridge.runtime.suite import Suite
 from leanbridge.runtime.values import NUMBER, Input, Value
-from leanbridge.testing.evidence import confirm
 
 THEOREM = "theorem small (n : Nat) (h : n < 10) : n < 5 := sorry"
 

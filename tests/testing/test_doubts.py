@@ -3,7 +3,7 @@
 import pytest
 
 from leanbridge import LeanFile
-from leanbridge.testing import campaign
+from leanbridge.analyses.testing import campaign
 
 SUBJECT = "Doubtful"
 

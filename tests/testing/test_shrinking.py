@@ -1,6 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from leanbridge.analyses.testing.shrinking import Shrinker
 from leanbridge.runtime.values import (
     CONSTRUCTOR,
     SEQUENCE,
@@ -11,7 +12,6 @@ from leanbridge.runtime.values import (
     number,
     string,
 )
-from leanbridge.testing.shrinking import Shrinker
 
 VALUES = st.recursive(
     st.integers().map(number) | st.text().map(string),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from leanbridge.tightness.lean import settling
+from leanbridge.analyses.tightness.lean import settling
 
 from ..support import assert_all_hold, opened, run
 

@@ -3,8 +3,8 @@
 import pytest
 
 from leanbridge import score_tightness
+from leanbridge.analyses.tightness import solving
 from leanbridge.errors import InputError
-from leanbridge.tightness import solving
 
 from ..support import example
 

@@ -8,8 +8,8 @@ from statistics import fmean
 import pytest
 
 from leanbridge import score_tightness
-from leanbridge.tightness import solving
-from leanbridge.tightness.constraints import Store
+from leanbridge.analyses.tightness import solving
+from leanbridge.analyses.tightness.constraints import Store
 
 SIZE = 3
 ELEMENTS = range(SIZE)

@@ -8,10 +8,10 @@ import psutil
 import pytest
 
 from leanbridge.errors import Killed, ToolchainError
-from leanbridge.toolchain import sources
-from leanbridge.toolchain.artifacts import Artifacts
-from leanbridge.toolchain.build import build
-from leanbridge.toolchain.processes import ProcessGroup
+from leanbridge.lean.toolchain import sources
+from leanbridge.lean.toolchain.artifacts import Artifacts
+from leanbridge.lean.toolchain.build import build
+from leanbridge.lean.toolchain.processes import ProcessGroup
 
 from ..support import COMMAND
 

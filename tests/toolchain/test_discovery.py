@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from leanbridge.errors import ToolchainError
-from leanbridge.toolchain.discovery import find_toolchain, require_toolchain
+from leanbridge.lean.toolchain.discovery import find_toolchain, require_toolchain
 
 
 @pytest.fixture

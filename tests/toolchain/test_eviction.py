@@ -6,8 +6,8 @@ import time
 import pytest
 
 from leanbridge.errors import ToolchainError
-from leanbridge.toolchain import cache
-from leanbridge.toolchain.managed import install_managed
+from leanbridge.lean.toolchain import cache
+from leanbridge.lean.toolchain.managed import install_managed
 
 LONG_AGO = (time.time() - 30 * 24 * 60 * 60,) * 2
 HASH = "0123456789abcdef" * 2

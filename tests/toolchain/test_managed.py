@@ -6,7 +6,7 @@ import pytest
 import rattler
 
 from leanbridge.errors import ToolchainError
-from leanbridge.toolchain.managed import install_managed
+from leanbridge.lean.toolchain.managed import install_managed
 
 
 def test_a_running_event_loop_does_not_keep_the_install_from_starting(tmp_path, monkeypatch):

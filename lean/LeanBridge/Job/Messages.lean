@@ -3,7 +3,7 @@ module
 public import LeanBridge.Deepening
 public import LeanBridge.Job.Serving
 
-/-! The requests and replies of `sample`, `enumerate` and `check`. `leanbridge/relations/messages.py` is the other side. -/
+/-! The requests and replies of `sample`, `enumerate` and `check`. `leanbridge/analyses/relations/messages.py` is the other side. -/
 
 public section
 namespace LeanBridge.Job

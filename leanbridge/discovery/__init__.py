@@ -1,1 +1,0 @@
-"""Finding the laws that an implementation obeys, and adding theorems to a file."""

@@ -1,1 +1,0 @@
-"""Which theorem catches which faulty variant, and after how many tests."""

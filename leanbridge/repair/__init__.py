@@ -1,1 +1,0 @@
-"""Asking a language model for theorems, and keeping those that check out."""

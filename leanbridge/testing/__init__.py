@@ -1,1 +1,0 @@
-"""Running theorems: finding, shrinking and confirming counterexamples."""

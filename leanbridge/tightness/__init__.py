@@ -1,1 +1,0 @@
-"""How much a specification says about a function."""
