@@ -77,8 +77,10 @@ def elaboratesTo (stx : Syntax) (e : Expr) (promptly : Bool) : TermElabM Bool :=
 
 /-- The most readable text, on one line, that elaborates to `e`; and the names in it. -/
 def printFaithfully (e : Expr) (hasPrivate : Bool) : TermElabM (String × Array String) := do
-  -- The search for a `Decidable` instance does not wait for the type of a numeral under a binder.
-  let hasBoundNumeral := (e.find? fun part => part.isBinding && (part.find? (·.isRawNatLit)).isSome).isSome
+  -- Under a binder, a numeral or a field waits for its type, but instance search and unification do not.
+  let env ← getEnv
+  let waits (part : Expr) := part.isRawNatLit || part.isProj || (part.constName?.bind env.getProjectionFnInfo?).any (!·.fromClass)
+  let mayWait := (e.find? fun part => part.isBinding && (part.find? waits).isSome).isSome
   let fixedMatch := "match (generalizing := false) "
   let isPlainMatch := (e.find? fun | .lit (.strVal text) => text.contains "match " | _ => false).isNone
   for style in printingStyles do
@@ -89,7 +91,7 @@ def printFaithfully (e : Expr) (hasPrivate : Bool) : TermElabM (String × Array 
     let text := if isPlainMatch then ((" " ++ text).replace " match " s!" {fixedMatch}").replace "(match " s!"({fixedMatch}"
       |>.trimAscii.toString else text
     if let .ok stx := Parser.runParserCategory (← getEnv) `term text then
-      if ← elaboratesTo stx e (hasBoundNumeral && style.isEmpty) then return (text, rootNames stx)
+      if ← elaboratesTo stx e (mayWait && style.isEmpty) then return (text, rootNames stx)
   throwError "`{e}` cannot be written outside its own file"
 
 partial def markBinders (e : Expr) (count : Nat) (index := 0) : Expr :=

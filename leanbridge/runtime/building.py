@@ -14,7 +14,7 @@ from leanbridge.compiler.ir.model import Extract
 from leanbridge.compiler.planning.options import PlanOptions
 from leanbridge.compiler.planning.plan import Mode, Underivable
 from leanbridge.compiler.planning.planner import Planner
-from leanbridge.errors import Diagnostic, InternalError
+from leanbridge.errors import Diagnostic, InputError, InternalError
 from leanbridge.lean.bridge.session import Session
 
 MAX_ROUNDS = 12
@@ -97,6 +97,11 @@ class Builder:
         *, tolerant: bool = True, preamble: str = "",
     ) -> None:  # fmt: skip
         """Planning changes an `Extract`, so each new try calls `read` for a fresh one."""
+        if copy := session.load().outdated_runtime:
+            raise InputError(
+                f"{session.source.path} imports {copy}, which another version of leanbridge wrote. "
+                "Run `leanbridge derive` again in this project, which replaces it."
+            )
         self._session, self._read, self._options = session, read, options
         self._tolerant, self._preamble = tolerant, preamble
         self._refusals = Refusals()

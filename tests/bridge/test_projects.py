@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from leanbridge import LeanFile
 from leanbridge.errors import InputError, LeanError
 from leanbridge.lean.bridge import Source, runtime_text
 
@@ -90,6 +91,14 @@ def test_the_runtime_copy_builds_and_is_then_reused(make_lake_project, start, ev
         assert (loaded.runtime_module, loaded.runtime_copy) == ("Demo.LeanBridge", copy)
         assert evaluate(worker, "LeanBridge.version.isEmpty") == "false"
         assert worker.check_module("import Second\nimport Demo.LeanBridge") == []
+
+
+def test_an_imported_copy_of_another_version_is_named(lake_project):
+    copy = lake_project.write("Demo/LeanBridge.lean", 'def LeanBridge.version := "0.1.0"')
+    path = lake_project.write("Demo.lean", "import Demo.LeanBridge")
+    with LeanFile(path) as file, pytest.raises(InputError, match="another version") as caught:
+        file.check(["True"])
+    assert str(copy) in str(caught.value)
 
 
 def test_a_required_package_needs_no_copy(make_lake_project, start, evaluate, tmp_path):

@@ -74,3 +74,8 @@ def Disjoint (xs ys : List Nat) : Prop := ∀ x y, x ∈ xs → y ∈ ys → x �
 theorem empty_guard (ys : List Nat) : Disjoint [] ys := sorry
 inductive Anything : Nat → Prop | zero : Anything 0 | typed (α : Type) (a : α) : Anything 1
 theorem undescribed_rule (n : Nat) (h : Anything n) : n < 2 := sorry
+structure Cache where
+  cap : Nat
+  items : List (Nat × Nat)
+def Cache.Valid (c : Cache) : Prop := (c.items.map (·.1)).Nodup ∧ c.items.length ≤ c.cap
+theorem field_under_a_binder (c : Cache) (_ : c.Valid) : Cache.Valid { c with items := c.items.tail } := sorry

@@ -19,7 +19,12 @@ from leanbridge.lean.bridge.project import (
     find_module,
     find_project_root,
 )
-from leanbridge.lean.bridge.runtime_place import RuntimePlace, existing_runtime, new_runtime
+from leanbridge.lean.bridge.runtime_place import (
+    RuntimePlace,
+    existing_runtime,
+    is_of_this_version,
+    new_runtime,
+)
 from leanbridge.lean.bridge.setups import recall_setup, remember_setup
 from leanbridge.lean.bridge.source import Source
 from leanbridge.lean.toolchain.artifacts import Artifacts
@@ -48,6 +53,8 @@ class Loaded:
     """Where the project's copy of the runtime is or has to be written, if it needs one."""
     errors: tuple[Diagnostic, ...]
     """They cost only the declarations that they spoil."""
+    outdated_runtime: Path | None = None
+    """The copy that the file imports, if another version wrote it. No job can use that."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +119,9 @@ class Loading:
             runtime_module=self._spell(runtime.module, deadline),
             runtime_copy=runtime.copy,
             errors=tuple(errors),
+            outdated_runtime=runtime.copy
+            if reply.provider and runtime.copy and not is_of_this_version(runtime.copy)
+            else None,
         )
         file = LoadedFile(
             summary=summary,

@@ -20,6 +20,10 @@ class RuntimePlace:
     copy: Path | None
 
 
+def is_of_this_version(runtime: Path) -> bool:
+    return f'"{__version__}"'.encode() in runtime.read_bytes()
+
+
 def existing_runtime(
     root: Path, sources: Sequence[Path], module: ModuleName, imported: ModuleName | None
 ) -> RuntimePlace | None:
@@ -28,7 +32,7 @@ def existing_runtime(
     if imported and imported[0] != RUNTIME:
         return RuntimePlace(imported, find_module(own, imported, ".lean"))
     if package := find_module(sources, [RUNTIME], ".lean"):
-        if f'"{__version__}"'.encode() not in package.read_bytes():
+        if not is_of_this_version(package):
             raise InputError(
                 f"{package} is not from version {__version__} of leanbridge, as this tool is. "
                 + VERSION_REMEDY
