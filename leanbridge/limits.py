@@ -16,7 +16,7 @@ MAX_WEIGHT = 100
 DEFAULT_TESTS = 10_000
 DEFAULT_TEST_SIZE = 40
 DEFAULT_TEST_SECONDS = 20
-"""For one theorem."""
+"""The time for the tests of one theorem."""
 DEFAULT_TEST_FUEL = 20_000
 """The steps of the search for one proof of a conclusion."""
 DEFAULT_RUNS = 100

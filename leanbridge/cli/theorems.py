@@ -37,7 +37,7 @@ lazy from leanbridge.cli.many import Files
 lazy from leanbridge.errors import UnknownTheorem
 
 FORMAT = 1
-"""Of the JSON reports."""
+"""The version of the JSON reports."""
 
 
 def _job(

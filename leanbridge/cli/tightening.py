@@ -37,7 +37,7 @@ lazy from leanbridge.cli.configured import options_for
 lazy from leanbridge.errors import InputError
 
 FORMAT = 1
-"""Of the JSON reports."""
+"""The version of the JSON reports."""
 
 _write = click.option("--write", is_flag=True, help="Add the theorems to the end of FILE.")
 

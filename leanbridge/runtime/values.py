@@ -36,7 +36,7 @@ class Value(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Of a string."""
+        """The characters of a value that is a string."""
         return "".join(chr(int(part.label)) for part in self.parts)
 
 

@@ -15,7 +15,7 @@ from leanbridge.runtime.values import Value
 
 TESTS, TESTS_OF_A_VARIANT, MUTANTS = 2500, 200, 16
 SECONDS = 3
-"""For the tests of one theorem."""
+"""The time for the tests of one theorem."""
 FEW = 2
 """So many theorems are not worth compiling for."""
 LEAST_TESTS = 100

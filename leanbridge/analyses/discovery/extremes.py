@@ -23,7 +23,7 @@ _AROUND = (1, 0, -1)
 
 
 class Constants(Record, frozen=True):
-    """Those that a statement reaches."""
+    """The numbers and strings in the definitions that a statement reaches."""
 
     numbers: tuple[int, ...]
     words: tuple[str, ...]

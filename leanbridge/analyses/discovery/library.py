@@ -20,7 +20,7 @@ class Uses:
     models: Set[Kind]
     """Those of the observations, in which a target's effect can be described."""
     count: Kind
-    """That of lengths."""
+    """The type given to lengths and counts."""
 
 
 def _infix(

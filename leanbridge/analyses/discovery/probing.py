@@ -84,7 +84,7 @@ class Prober:
 
 
 class _Probe:
-    """Of one theorem."""
+    """The search for a counterexample to one theorem."""
 
     def __init__(
         self, session: Session, suite: Suite, subject: Subject, conditions: Conditions,

@@ -14,7 +14,7 @@ from leanbridge.analyses.discovery.terms import FALSE, TRUE, Conjecture, Kind, S
 from leanbridge.analyses.discovery.values import Values
 
 MOST_TERMS = 20_000
-"""Of one size."""
+"""The limit on the terms of any one size."""
 MOST_LAWS = 100
 """A size that brings more is given up: nobody would read them."""
 LEAST_MEETING = 6

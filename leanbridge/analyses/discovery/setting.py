@@ -49,7 +49,7 @@ class Setting:
 
 
 def preservations(signature: Signature) -> Iterator[Statement]:
-    """That the targets keep the invariants."""
+    """The statements that the targets keep the invariants."""
     for target in (each for each in signature.functions if each.role == "target"):
         for invariant in signature.invariants:
             if invariant.type == target.output.type and (call := signature.on_variables(target)):

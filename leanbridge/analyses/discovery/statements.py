@@ -42,7 +42,7 @@ def _usual_names(type: LeanType, is_element: bool) -> list[str]:
 
 
 def _words_in(terms: Sequence[Term]) -> set[str]:
-    """Those that a new name would hide."""
+    """The words in the terms, which a variable of the same name would hide."""
     symbols = (part.symbol for term in terms for part in term.parts())
     templates = (s.template for symbol in symbols for s in (symbol, *symbol.requirements))
     return {word for template in templates for word in re.findall(r"[\w']+", template)}

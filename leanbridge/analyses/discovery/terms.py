@@ -29,7 +29,7 @@ STATEMENT = Kind(PROP)
 @dataclass(frozen=True, eq=False)
 class Symbol:
     name: str
-    """For the names of theorems."""
+    """The word that stands for it in the name of a theorem."""
     template: str
     """With `{0}`, `{1}` and so on for its arguments."""
     inputs: tuple[Kind, ...]

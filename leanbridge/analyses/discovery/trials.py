@@ -19,7 +19,7 @@ QUICK_TESTS, QUICK_SECONDS = 200, 20
 def suite_of(
     session: Session, readings: Sequence[Reading], options: PlanOptions
 ) -> Iterator[Suite]:
-    """Of those that Lean has accepted."""
+    """A suite of the theorems that Lean has accepted."""
     names = [each.name for each in readings if each.name] or [""]
     with session.assuming(each.text for each in readings if each.name):
         extract = session.extract(Theorems(names)).extract
@@ -30,7 +30,7 @@ def suite_of(
 def subjects_of(
     session: Session, texts: Sequence[str], options: PlanOptions
 ) -> Iterator[list[Subject | None]]:
-    """With None for a text that Lean rejects."""
+    """A subject for each text, or None where Lean rejects the text."""
     readings = read_theorems(session, texts)
     with suite_of(session, readings, options) as suite:
         subjects = {subject.name: subject for subject in suite.subjects}

@@ -55,7 +55,7 @@ class Requirement(Record, frozen=True):
     template: str
     """What is to be proved, with `{0}`, `{1}` and so on for the other arguments."""
     conjuncts: tuple[Invariant, ...]
-    """Those that are about one argument."""
+    """The parts of what is to be proved that are about a single argument."""
 
 
 class Definition(Record, frozen=True):
@@ -65,7 +65,7 @@ class Definition(Record, frozen=True):
     is_constructor: bool
     is_field: bool
     is_mentioned: bool
-    """By one of the file's theorems."""
+    """One of the file's theorems mentions it."""
     obstacle: str | None
     """Why it cannot be run."""
     problem: str | None = None
@@ -95,7 +95,7 @@ class Vocabulary:
     """Without the faulty variants that are meant for `hunt`."""
     theorems: dict[str, str]
     named: dict[str, Definition]
-    """By the user's words for them."""
+    """The definitions that the user named, under the names as they were typed."""
     namespace: str | None
     """What has to be opened for the texts to mean what they should."""
 

@@ -32,7 +32,7 @@ def figure(mean: float) -> str:
 
 
 def fate(bug: Bug) -> str:
-    """Of a variant that no theorem caught."""
+    """What is known of a variant that no theorem caught."""
     if (difference := bug.difference) is None:
         return {
             "indistinguishable": "no test found a difference from the original, so it may be right",

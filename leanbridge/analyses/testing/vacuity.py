@@ -14,7 +14,7 @@ class Blame:
     is_certain: bool = False
     """No input exists, at the types that were chosen."""
     position: int = -1
-    """Of the hypothesis in the way."""
+    """The index of the hypothesis that no input meets."""
     is_runnable: bool = True
 
 

@@ -21,7 +21,7 @@ from leanbridge.analyses.tightness.formulas import (
 )
 
 Values = Mapping[str, int]
-"""By the name of a variable."""
+"""The number of each variable's value, by the variable's name."""
 
 
 class NotUniversal(Exception):

@@ -92,7 +92,7 @@ class Target:
     status: Status
     bounds: Bounds
     line: int = 1
-    """Of its first theorem."""
+    """Where the first theorem about the target stands."""
     tightness: float | None = None
     interval: tuple[float, float] | None = None
     """A 95% interval for a sampled score, or the certain limits of an unknown one."""
@@ -114,7 +114,7 @@ class Target:
     unknown_atoms: int = 0
     theorems: tuple[TheoremView, ...] = ()
     mutants: tuple[Mutant, ...] = ()
-    """Those within ε."""
+    """The changed theorems that are within ε of the original ones."""
     undecided_mutants: int = 0
     tau: float | None = None
     wrong_programs: tuple[Bug, ...] = ()

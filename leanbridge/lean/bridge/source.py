@@ -26,7 +26,7 @@ class Source:
     draft: str | None = None
     """A text that is read in the place of the file's."""
     noted_errors: tuple[Diagnostic, ...] = field(default=(), compare=False)
-    """Those of which the user has been told."""
+    """The errors that the user has been told of."""
 
     @classmethod
     def locate(cls, path: Path) -> Self:

@@ -53,7 +53,7 @@ class Setup(TypedDict):
 
 
 def plain_setup(name: str = NO_MODULE, imports: dict[str, ModuleFiles] | None = None) -> Setup:
-    """For a file that Lake knows nothing of."""
+    """The set-up of a file that Lake knows nothing of."""
     return Setup(
         name=name, isModule=False, importArts=imports or {}, dynlibs=[], plugins=[], options={}
     )

@@ -88,13 +88,13 @@ class Variants(Question[Varied | Impossible], frozen=True):
 @dataclass(frozen=True)
 class Variant:
     number: int
-    """By which a job puts it in force."""
+    """A job is told this number to run the variant in place of the original."""
     name: str
     target: str
     part: str
     """The definition that it replaces: the target, or a helper of it."""
     change: str | None = None
-    """Of a mutant, as `before → after`."""
+    """What a mutant changes, as `before → after`."""
     diff: str | None = None
 
 

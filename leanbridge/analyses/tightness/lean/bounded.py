@@ -43,7 +43,7 @@ class Headroom:
         ]
 
     def to_escape(self) -> Iterator[Headroom]:
-        """For theorems that nothing meets."""
+        """Wider bounds to try when no function within these meets the theorems."""
         for more, times in ((1, 1), (0, 2), (2, 1), (1, 2), (0, 3), (3, 1), (2, 2), (4, 1)):
             yield replace(self, size=self.size + more, elements=self.elements * times)
         yield from (

@@ -35,7 +35,7 @@ class Case(NamedTuple):
 
     @property
     def denial(self) -> Formula:
-        """That it never occurs."""
+        """The formula which says that this case never occurs."""
         formula = Not(self.condition) if self.truth else self.condition
         for variable in variables_of(*terms_of(self.condition)):
             formula = Quantifier("all", variable, "", formula)

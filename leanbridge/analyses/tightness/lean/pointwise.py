@@ -46,7 +46,7 @@ from leanbridge.analyses.tightness.world import Symbol, World
 from leanbridge.runtime.values import Row, Value
 
 MOST_WORK = 30_000
-"""For one question."""
+"""The steps that one question about an input may take."""
 MOST_COUNTED = 2100
 """A quantifier over numbers is tried at each one up to well past those at hand, or this."""
 MOST_SOLUTIONS, MOST_TRIED, MOST_PIECES = 60, 5000, 64

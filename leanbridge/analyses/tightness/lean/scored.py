@@ -16,7 +16,7 @@ from leanbridge.runtime.values import Row
 
 MOST_INPUTS = MOST_CANDIDATES = 100_000
 MOST_PAIRS = 2_500_000
-"""Of an input and a candidate."""
+"""The limit on inputs times candidate outputs."""
 
 
 class TooLarge(InputError):

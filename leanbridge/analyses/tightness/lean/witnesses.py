@@ -16,7 +16,7 @@ from leanbridge.analyses.tightness.specification import Specification
 from leanbridge.runtime.values import Row
 
 MOST_INPUTS, MOST_OUTPUTS = 12, 8
-"""That are tried for a witness."""
+"""How many are tried in the search for a witness."""
 LARGER_INPUTS, LARGER_WORK = 400, 600_000
 MOST_WORLDS = 3
 
