@@ -1,6 +1,8 @@
 """Fixtures for tests against real Lean and Lake. Lean is installed if the machine has none."""
 
+import fcntl
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +17,7 @@ import pytest
 
 from leanbridge.lean.toolchain.discovery import require_toolchain
 from leanbridge.lean.toolchain.installation import Toolchain
+from leanbridge.lean.toolchain.sources import package_files
 
 lazy from .browser import Page, firefox
 
@@ -27,6 +30,14 @@ LAKEFILES = {
     "toml": 'name = "demo"\ndefaultTargets = ["Demo"]\n\n[[lean_lib]]\nname = "Demo"\n',
     "lean": "import Lake\nopen Lake DSL\n\npackage demo\n\n@[default_target]\nlean_lib Demo\n",
 }
+
+
+SLOW_FOLDERS = ("discovery", "project", "editor", "repair", "differential")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest tests start first, so that no core is left waiting for them at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in SLOW_FOLDERS)
 
 
 @dataclass(frozen=True)
@@ -93,6 +104,23 @@ def wheel(tmp_path_factory) -> Path:
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site]
     subprocess.run([*pip, REPOSITORY], check=True, timeout=300)
     return site
+
+
+@pytest.fixture(scope="session")
+def lend_build(tmp_path_factory, toolchain) -> Callable[[Path], None]:
+    """Gives a copy of our Lake package the runtime ready built, which takes Lake over a minute."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    package = LakeProject(shared / "built-package", toolchain)
+    with (shared / "built-package.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not package.root.exists():
+            for name, text in package_files().items():
+                package.write(name, text)
+        package.lake("build", "LeanBridge", "LeanBridge:shared")
+    return lambda copy: shutil.copytree(
+        package.root / ".lake/build", copy / ".lake/build", dirs_exist_ok=True
+    )
 
 
 @pytest.fixture

@@ -101,11 +101,12 @@ def test_an_imported_copy_of_another_version_is_named(lake_project):
     assert str(copy) in str(caught.value)
 
 
-def test_a_required_package_needs_no_copy(make_lake_project, start, evaluate, tmp_path):
+def test_a_required_package_needs_no_copy(make_lake_project, start, evaluate, tmp_path, lend_build):
     package = tmp_path / "leanbridge"
     shutil.copytree(REPOSITORY / "lean", package / "lean")
     for name in ("lakefile.lean", "lean-toolchain"):
         shutil.copy(REPOSITORY / name, package)
+    lend_build(package)
     project = make_lake_project("toml", f'\n[[require]]\nname = "leanbridge"\npath = "{package}"\n')
     for text in ("", "import LeanBridge"):
         worker = start(project.write("Demo.lean", text))

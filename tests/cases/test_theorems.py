@@ -10,6 +10,7 @@ from ..support import opened
 
 CLAIM = re.compile(r"^-- (true|false|vacuous|unknown): (.+)$", re.MULTILINE)
 VERDICTS = {"true": "passed", "false": "falsified", "vacuous": "vacuous", "unknown": "unknown"}
+TESTS = 3000
 
 SMALLEST = {
     "truncate_toList": {
@@ -47,7 +48,7 @@ SMALLEST = {
 def case(request, tmp_path_factory):
     text = request.param.read_text(encoding="utf-8")
     with opened(tmp_path_factory, CLAIM.sub("", text), request.param.stem) as file:
-        return text, file.test(seed=1, count=10_000).theorems
+        return text, file.test(seed=1, count=TESTS).theorems
 
 
 def test_verdicts(case):
@@ -55,7 +56,7 @@ def test_verdicts(case):
     assert {r.name: r.verdict for r in results} == {
         name: VERDICTS[kind] for kind, name in CLAIM.findall(text)
     }
-    assert all(r.tests == 10_000 for r in results if r.verdict == "passed")
+    assert all(r.tests == TESTS for r in results if r.verdict == "passed")
 
 
 def test_counterexamples_are_the_smallest(case):

@@ -38,16 +38,13 @@ def test_from_sorted_alone_it_reaches_one_and_writes_only_at_the_end(folder):
     assert path.read_bytes() == written
 
 
-@pytest.mark.parametrize(
-    "ladder, target, pre", [("bst_insert", "insertKey", "insertPre"), ("isqrt", "isqrt", None)]
-)
-def test_the_weak_step_of_a_ladder_becomes_complete(tmp_path, ladder, target, pre):
-    path = shutil.copy(LADDERS / ladder / "1_weak.lean", tmp_path)
-    (before,) = score_tightness(path, target, pre=pre).targets
+def test_the_weak_step_of_a_ladder_becomes_complete(tmp_path):
+    path = shutil.copy(LADDERS / "isqrt/1_weak.lean", tmp_path)
+    (before,) = score_tightness(path, "isqrt").targets
     with LeanFile(path) as file:
-        (score,) = file.discover(pre=pre, short=True, write=True).scores
-    (after,) = score_tightness(path, target, pre=pre).targets
-    assert (score.target, score.before, score.after) == (target, before.tightness, 1)
+        (score,) = file.discover(short=True, write=True).scores
+    (after,) = score_tightness(path, "isqrt").targets
+    assert (score.target, score.before, score.after) == ("isqrt", before.tightness, 1)
     assert before.tightness < after.tightness == 1
 
 

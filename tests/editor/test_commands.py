@@ -35,7 +35,7 @@ COUNT = (
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory, toolchain, wheel):
+def project(tmp_path_factory, toolchain, wheel, lend_build):
     package = Folder(tmp_path_factory.mktemp("package"))
     for name, text in package_files().items():
         package.write(name, text)
@@ -44,7 +44,9 @@ def project(tmp_path_factory, toolchain, wheel):
         subprocess.run(["git", *command], cwd=package.root, check=True)
     made = LakeProject.new(tmp_path_factory.mktemp("editor") / "demo", toolchain, wheel=wheel)
     assert run("init", "--git", package.root.as_uri(), cwd=made.root).returncode == 0
-    assert "warning" not in made.lake("update") + made.lake("build", "LeanBridge.Specimen")
+    assert "warning" not in made.lake("update")
+    lend_build(made.root / ".lake/packages/leanbridge")
+    assert "warning" not in made.lake("build", "LeanBridge.Specimen")
     return made
 
 

@@ -299,12 +299,14 @@ inductive Digits : Tree → Prop where
 
 def test_the_examples_of_the_manual(project):
     page = (REPOSITORY / "docs/derived-code.md").read_text("utf-8")
-    usage, own = re.findall(r"```lean\n(.*?)```", page, re.DOTALL)
+    usage, own, made = re.findall(r"```lean\n(.*?)```", page, re.DOTALL)
     project.write("Use.lean", usage)
     printed = project.lake("env", "lean", "Use.lean").splitlines()
     assert set(re.findall(r"-- prints (.+)", usage)) <= set(printed)
     with LeanFile(project.write("Demo/Ports.lean", own)) as file:
         assert len(set(file.sample("∃ ports, Listens ports", seed=1).values)) == 2
+    with LeanFile(project.write("Demo/Evens.lean", made)) as file:
+        assert file.enumerate("∃ e : Even, 2 < e.val", count=1).values == ("Even.twice 2",)
 
 
 def test_a_lakefile_written_in_lean(tmp_path, toolchain):

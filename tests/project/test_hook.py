@@ -11,6 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from leanbridge.project.copying import COPY
+
 from ..support import run
 
 RELATION = "inductive Small : Nat → Prop where\n  | mk : n < 3 → Small n\n"
@@ -27,7 +29,7 @@ def is_deriving(process):
 
 
 @pytest.mark.parametrize("kind", ["toml", "lean"])
-def test_the_life_of_a_project(make_lake_project, kind, wheel):
+def test_the_life_of_a_project(make_lake_project, kind, wheel, lend_build):
     project = make_lake_project(kind, wheel=wheel)
     project.write("Demo.lean", USE)
     project.write("Demo/Small.lean", RELATION)
@@ -36,8 +38,9 @@ def test_the_life_of_a_project(make_lake_project, kind, wheel):
     def tool(*arguments):
         return run(*arguments, cwd=project.root, env=project.environment())
 
-    for arguments in (["init"], ["derive", "Demo/Small.lean"]):
-        assert tool(*arguments).returncode == 0
+    assert tool("init").returncode == 0
+    lend_build(project.root / COPY)
+    assert tool("derive", "Demo/Small.lean").returncode == 0
     assert "no hook for Demo.Small" in tool("doctor").stdout
     assert "+Demo.Small:derived" in tool("init").stdout
     assert tool("init").stdout == "Nothing was changed.\n"

@@ -50,7 +50,7 @@ REASONS = {
     "reaches_axiom": ("untestable", "the axiom `secret`"),
     "reaches_opaque": ("untestable", "`opaque` with no body"),
     "classical": ("untestable", "`pick` is noncomputable"),
-    "references": ("untestable", "has no `Arbitrary` instance"),
+    "references": ("untestable", "`IO.Ref Nat` has no"),
     "undescribed_rule": ("unknown", "Anything.typed"),
     "no_witness": ("unknown", "could not be decided"),
 }
