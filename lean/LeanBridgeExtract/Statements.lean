@@ -104,6 +104,10 @@ def mayLoop (env : Environment) (name : Name) : Bool :=
   env.find? name matches some (.opaqueInfo _) || isWellFounded env name && isUnproved env name
     || (codeOf? env name).any (·.getUsedConstants.contains ``Loop.mk)
 
+/-- Whether the term uses a value that running it shows, but that Lean's logic leaves open, such as the size of a word. -/
+def usesHiddenValue (env : Environment) (e : Expr) : Bool := e.getUsedConstants.any fun name =>
+  env.find? name matches some (.opaqueInfo _) || [``USize, ``ISize, `System.Platform].any (·.isPrefixOf name)
+
 def statementFields (statement : Expr) (explains := false) : ExtractM (List (String × Json)) := do
   let env ← getEnv
   let reached := (reachedFrom env statement).toList
@@ -128,7 +132,7 @@ def statementFields (statement : Expr) (explains := false) : ExtractM (List (Str
       let cause ← if explains && (← hasParts conclusion) then tryCatchRuntimeEx (partJson conclusion) fun _ => pure .null else pure .null
       return tested ++ [
         ("cause", cause), ("degenerate", toJson (degenerate.map (·.1.eraseMacroScopes.toString))),
-        ("isGeneral", opened.choices.isEmpty && !opened.hasChosenInstance),
+        ("isGeneral", opened.choices.isEmpty && !opened.hasChosenInstance && !(statement :: reached.flatMap (meaningOf env)).any (usesHiddenValue env)),
         ("stated", ← statedJson claim opened conclusion), ("choices", toJson choices),
         ("literals", toJson ((numbers.toList.eraseDups.take maxLiterals).map toJson ++ (words.toList.eraseDups.take maxLiterals).map toJson)),
         ("ownHypotheses", toJson (← (opened.binders.extract 0 (opened.shown.getD opened.binders.size)).filterM (isProof ·)).size),

@@ -32,7 +32,7 @@ class Subject(NamedTuple):
     gap: str | None = None
     """Why some inputs that meet its hypotheses may never be made."""
     is_general: bool = True
-    """No type or instance had to be chosen."""
+    """No type or instance had to be chosen, and nothing depends on the platform or is `opaque`."""
     degenerate: Sequence[str] = ()
     """The type variables whose choice has at most one value."""
 

@@ -45,3 +45,5 @@ inductive Halves : Type → Nat → Prop where
   | pair : Halves (α × α) 2
   | split : Halves (α × α) (n + 1) → Halves α n
 theorem growing_type (_ : Halves Nat n) : n = 2 := sorry
+
+theorem on_another_platform (_ : System.Platform.numBits = 32) : USize.size = 2 ^ 32 := sorry

@@ -130,5 +130,5 @@ class Verdicts:
         if found.is_certain and trial.subject.is_general:
             return replace(result, verdict="vacuous", exhaustive=True, reason=found.reason)
         self.without_input.add(trial.subject.number)
-        other_types = " Other types or instances may have one." * found.is_certain
+        other_types = " With other types, instances or `opaque` values, one may." * found.is_certain
         return replace(result, reason=found.reason + other_types)

@@ -311,7 +311,7 @@ class Statement(Record, frozen=True):
     own_hypotheses: int
     """How many of the hypotheses it states; the others were found inside its conclusion."""
     is_general: bool
-    """No type or instance had to be chosen."""
+    """No type or instance had to be chosen, and nothing depends on the platform or is `opaque`."""
     degenerate: tuple[str, ...]
     """The type variables whose choice has at most one value."""
     cause: Piece | None
