@@ -130,7 +130,8 @@ def test_the_time_limit_keeps_the_lines_so_far(worker, native):
 
 @both_ways
 def test_dropping_the_iterator_stops_the_job(worker, native, survivors):
-    idle = busy_children() if native else []
+    # An earlier test may have left a spare worker behind.
+    idle = [p for p in busy_children() if native or p.pid != worker._ready().pid]
     lines = run(worker, native, "forever")
     assert next(lines) == "started"
     (running,) = set(busy_children()) - set(idle)

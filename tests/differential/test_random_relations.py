@@ -10,7 +10,7 @@ import pytest
 
 from .comparison import Comparison, Report
 
-SEEDS = os.environ.get("LEANBRIDGE_DIFFERENTIAL_SEEDS", "3")
+SEEDS = os.environ.get("LEANBRIDGE_DIFFERENTIAL_SEEDS", "3-4")
 
 
 @pytest.fixture(scope="module")

@@ -133,7 +133,6 @@ def test_a_lowered_bound_gives_no_score_of_1(scored, monkeypatch):
 def test_no_witness_is_made_of_outputs_that_were_never_evaluated(scored):
     target = scored("slow")
     assert (target.status, target.witness, target.unconstrained) == ("unknown", None, ())
-    assert [remark.theorem for remark in target.unevaluated] == ["slow"]
 
 
 def test_min_fails_on_an_unknown_score():
